@@ -55,7 +55,12 @@ NOT_GERUNDS = _words(
 TO = _words("to ta na")
 # After these, "to" is as often a preposition: "came to London".
 VERBS_WITH_A_GOAL = _words(
-    "admit agree appear appoint apply bring come condemn confess consent drive elect exist get go "
-    "going grow happen invite jump lead live move proceed return rush say send serve show stay "
-    "tend turn work"
+    "admit agree appear appoint apply bring come condemn confess consent drive due elect exist "
+    "get go going grow happen invite jump lead live move proceed return rush say send serve show "
+    "stay tend turn work"
+)
+# These take a clause only with "that": "in fact you left" holds no complement.
+NEVER_DROP_THAT = _words(
+    "accept add admire amazing be celebrate enjoy estimate fact false give hide hold "
+    "ignore love odd pity please possible project provide respect spot state true welcome write"
 )

@@ -24,6 +24,7 @@ _NEVER_VERBS = (
 _SUBJECT_OPENERS = fw.DETERMINERS | fw.PRONOUNS | {"there"}
 _ONE_WORD_OBJECTS = fw.PRONOUNS - fw.SUBJECT_PRONOUNS - {"her"}
 _BEFORE_NOUNS_ONLY = fw.DETERMINERS - {"her"}
+_BEFORE_PASSIVES = fw.BE | {"not", "n't", "never"}
 
 _Test = Callable[[list[str], int, Entry], bool]
 
@@ -130,9 +131,8 @@ class Matcher:
         first = i + 1 + len(particles)
         for at in range(first, first + MAX_NOUN_MODIFIERS + 1):
             word = words[at]
-            for phrase in trigger.phrases_by_noun.get(word) or trigger.phrases_by_noun.get(
-                _singular(word), ()
-            ):
+            noun = word if word in trigger.phrases_by_noun else _singular(word)
+            for phrase in trigger.phrases_by_noun.get(noun, ()):
                 end = at + len(phrase.noun)
                 fits = phrase.particles == particles and words[at + 1 : end] == phrase.noun[1:]
                 if fits and (entry := _first_fit(phrase.direct, words, _skip_adverbs(words, end))):
@@ -181,6 +181,9 @@ class Matcher:
 
     def _bare_infinitive(self, words: list[str], at: int, entry: Entry) -> bool:
         before = words[at - 1]
+        if words[at] == "to":  # the passive restores "to": "was made to leave"
+            is_passive = before in ("made", "seen", "heard") and words[at - 2] in _BEFORE_PASSIVES
+            return is_passive and self._to_infinitive(words, at, entry)
         if entry.verb == "have" and (before not in fw.PRONOUNS or before in ("you", "it")):
             return False  # far more often the auxiliary, or "have a look"
         if before in fw.PRONOUNS or before == "'s":
@@ -193,7 +196,9 @@ class Matcher:
         first = words[at]
         if first == "that":
             return _that_opens_clause(words, at)
-        if entry.verb == "be":
+        if entry.verb in fw.NEVER_DROP_THAT or words[at - 2] in ("a", "an", "the"):
+            return False  # after an article the trigger is a noun or adjective: "a certain period"
+        if _is_gerund(first):
             return False
         if first in fw.SUBJECT_PRONOUNS:
             return _is_word(words[at + 1])

@@ -47,6 +47,12 @@ CASES = [
     ("Jo [turned] out to be right .", "turn out/to"),
     ("Jo [found] out that he left .", "find out/that"),
     ("Jo [made] him leave .", "make/np bare"),
+    ("Jo was [made] to leave .", "make/np bare"),
+    ("It looks [like] that was all .", None),
+    ("In [fact] she left .", None),
+    ("The [estimated] slope was flat .", None),
+    ("It is [due] to open .", "due/to"),
+    ("It was [due] to different rules .", None),
     ("Jo [made] a call .", None),
     ("Jo [had] a look .", None),
     ("Jo [helped] clean the house .", "help/bare"),
@@ -116,4 +122,4 @@ def test_random_sentences_match_alike_whatever_their_case_spacing_or_neighbours(
         spaced = [token for word in words for token in (word.upper(), " ")]
         assert lexicon.match(spaced) == {2 * i: entry for i, entry in found.items()}
         assert lexicon.match([".", *words]) == {i + 1: entry for i, entry in found.items()}
-    assert matched > 300
+    assert matched > 200
