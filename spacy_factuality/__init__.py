@@ -1,0 +1,1 @@
+"""Tells whether the writer says that an event happened."""

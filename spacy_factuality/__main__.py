@@ -1,0 +1,4 @@
+from spacy_factuality.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""An architecture pairs a network with the encoder that feeds it.
+
+Each module here has `Settings`, `create` (pretrained parts, ready to train), `restore` (from a
+model folder's files, ready for its weights) and `STORED_DTYPE`.
+"""
+
+import importlib
+from collections.abc import Sequence
+from types import ModuleType
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from torch import nn
+
+from spacy_factuality.errors import FactualityError
+
+ARCHITECTURES = ("bilstm", "transformer")
+
+
+class Encoder(Protocol):
+    max_words: int
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
+        """The network's keyword arguments for one batch."""
+
+
+class Parts(NamedTuple):
+    encoder: Encoder
+    network: nn.Module
+    files: dict[str, bytes]  # what `restore` needs
+
+
+def find_architecture(name: str) -> ModuleType:
+    if name not in ARCHITECTURES:
+        raise FactualityError(
+            f"Unknown architecture {name!r}. This release has {', '.join(ARCHITECTURES)}; "
+            "for a model from a later one, upgrade spacy-factuality."
+        )
+    return importlib.import_module(f"{__name__}.{name}")

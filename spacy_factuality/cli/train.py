@@ -1,0 +1,61 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_factuality.cli.options import DataOption
+
+
+class Device(StrEnum):
+    auto = "auto"
+    cpu = "cpu"
+    cuda = "cuda"
+
+
+ConfigArgument = Annotated[Path, typer.Argument(help="A TOML file, as in configs/.")]
+OutputOption = Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")]
+LexiconOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="From jobs/build_lexicon.py. Default: the packaged lexicon."),
+]
+
+
+def train(
+    config: ConfigArgument,
+    output: OutputOption,
+    data: DataOption = None,
+    lexicon: LexiconOption = None,
+    device: Device = Device.auto,
+) -> None:
+    """Train a model. The same command resumes a run that was stopped."""
+    from spacy_factuality.training import run
+    from spacy_factuality.training.config import read_config
+    from spacy_factuality.training.sources import Sources
+
+    run.train(read_config(config), output, Sources(data), lexicon=lexicon, device=device)
+    print(output)
+
+
+def distill(
+    config: ConfigArgument,
+    output: OutputOption,
+    text: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Text for the teacher to label: .txt or .jsonl, or .gz."),
+    ] = None,
+    teacher: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A trained teacher, in place of the config's."),
+    ] = None,
+    data: DataOption = None,
+    lexicon: LexiconOption = None,
+    device: Device = Device.auto,
+) -> None:
+    """Have a teacher label text, and train a student on it. The same command resumes."""
+    from spacy_factuality.training import distillation
+
+    distillation.distill(
+        config, output, text=text, teacher=teacher, data=data, lexicon=lexicon, device=device
+    )
+    print(output)

@@ -1,0 +1,1 @@
+"""Labelled and unlabelled text, as training and evaluation read it."""

@@ -1,0 +1,76 @@
+"""Picks, from a folder of text, the sentences that a student learns most from."""
+
+import gzip
+import hashlib
+import heapq
+import json
+import re
+import zlib
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+from spacy_factuality.errors import FactualityError
+
+_SUFFIXES = (".txt", ".jsonl", ".txt.gz", ".jsonl.gz")
+_SENTENCE_END = re.compile(r"(?:(?<=[a-z0-9)]{2}[.?!])|(?<=[.?!][\"”]))\s+(?=[\"“]?[A-Z])|\n\s*\n")
+_MIN_WORDS, _MAX_WORDS = 4, 40
+# A negation, a modal or condition, and a clause under a verb.
+_OPERATORS = {
+    re.compile(r"\b(?:not|never|no|nobody|nothing|none|neither|nor|without|cannot)\b|n['’]t\b"): 5,
+    re.compile(r"\b(?:if|unless|whether|would|could|may|might|should|must|will|almost)\b|\?"): 2,
+    re.compile(r"(?:ed|[^s]s|ing|said|knew|thought|know|think|forgot) (?:that|to) [a-z]"): 2,
+}
+
+
+def sentence_key(text: str) -> str:
+    """The same for a sentence however it is spaced, cased or punctuated."""
+    return re.sub(r"[\W_]+", "", text.lower())
+
+
+def select_sentences(folder: Path, words: int, seed: int, held_out: Container[str]) -> list[str]:
+    """A sample of about `words` words that favours short sentences with operators.
+
+    This is weighted reservoir sampling (Efraimidis & Spirakis 2006) with hashes for random numbers,
+    so memory is bounded by the sample, and a larger sample starts with the smaller one.
+    """
+    chosen: list[tuple[float, str]] = []
+    keys: set[str] = set()
+    total = 0
+    for text in _sentences(folder):
+        key, length = sentence_key(text), text.count(" ") + 1
+        if not _MIN_WORDS <= length <= _MAX_WORDS or key in keys or key in held_out:
+            continue
+        lower = text.lower()
+        interest = 0.5 + sum(gain for pattern, gain in _OPERATORS.items() if pattern.search(lower))
+        draw = int.from_bytes(hashlib.sha256(f"{seed} {key}".encode()).digest()[:6]) / 2**48
+        heapq.heappush(chosen, (draw ** ((length + 5) / interest), text))
+        keys.add(key)
+        total += length
+        while total - (chosen[0][1].count(" ") + 1) >= words:
+            _, dropped = heapq.heappop(chosen)
+            keys.remove(sentence_key(dropped))
+            total -= dropped.count(" ") + 1
+    if not chosen:
+        raise FactualityError(
+            f"{folder} holds no sentences. Give --text a folder of {', '.join(_SUFFIXES)} files."
+        )
+    return [text for _, text in sorted(chosen, reverse=True)]
+
+
+def _sentences(folder: Path) -> Iterator[str]:
+    for path in sorted(folder.rglob("*")) if folder.is_dir() else [folder]:
+        if path.name.lower().endswith(_SUFFIXES):
+            for document in _documents(path):
+                yield from (" ".join(part.split()) for part in _SENTENCE_END.split(document))
+
+
+def _documents(path: Path) -> Iterator[str]:
+    opener = gzip.open if path.suffix == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as lines:
+            if ".jsonl" not in path.suffixes:
+                yield lines.read()
+            else:
+                yield from (str(json.loads(line)["text"]) for line in lines if line.strip())
+    except (ValueError, LookupError, TypeError, EOFError, OSError, zlib.error) as error:
+        raise FactualityError(f"Cannot read {path}: {error!r}.") from error

@@ -1,0 +1,1 @@
+"""Words to arrays: one piece of code for training and for inference."""

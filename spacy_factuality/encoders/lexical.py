@@ -1,0 +1,41 @@
+"""What the lexicon knows about each word, as the biLSTM's input features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexicons import Lexicon
+
+_IMPLICATIONS = "+-o"
+_FRAME_ENDINGS = ("to", "that", "ing")
+# Columns: the implication when affirmed (3) and when negated (3), weakness, the frame (4), and
+# then the three that need no context: being a clause-embedding verb, a mined score, its value.
+_NEGATED, _WEAK, _FRAME, _EMBEDDING, _MINED = 3, 6, 7, 11, 12
+FEATURES = 14
+
+
+class LexicalFeatures:
+    def __init__(self, lexicon: Lexicon, *, signatures: bool, mined: bool) -> None:
+        self.lexicon = lexicon
+        self._signatures = signatures
+        self._mined = mined
+
+    def of_word(self, word: str) -> np.ndarray:
+        features = np.zeros(FEATURES, np.float32)
+        if self._signatures:
+            features[_EMBEDDING] = self.lexicon.lemma(word) is not None
+        if self._mined and (agreement := self.lexicon.tense_agreement(word)) is not None:
+            features[_MINED:] = 1, 2 * agreement - 1
+        return features
+
+    def add_signatures(self, words: Sequence[str], features: np.ndarray) -> None:
+        """Marks, in a sentence's (words, FEATURES) array, the triggers whose frame it fits."""
+        if not self._signatures:
+            return
+        for index, entry in self.lexicon.match(words).items():
+            affirmed, negated = map(_IMPLICATIONS.index, entry.signature.split("|"))
+            endings = [entry.frame.endswith(ending) for ending in _FRAME_ENDINGS]
+            row = features[index]
+            row[affirmed] = row[_NEGATED + negated] = 1
+            row[_FRAME + [*endings, True].index(True)] = 1
+            row[_WEAK] = entry.weak

@@ -1,0 +1,75 @@
+"""Measures a model through the component, as a user would run it."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+
+from spacy_factuality.component import FactualityComponent
+from spacy_factuality.corpora.gold import read_gold
+from spacy_factuality.metrics import mean_absolute_error, pearson
+from spacy_factuality.model import Model
+from spacy_factuality.scales import LABELS, MAX_SCORE
+from spacy_factuality.unified.labelled import english, marked_tokens
+from spacy_factuality.unified.markup import LABEL_SCORES, MarkedSentence
+
+# Rudinger et al. 2018, Table 4, test splits: MAE and r of L-biLSTM(2)-S, and the best r of any row.
+PAPER = {
+    "uds-ih2": {"mae": 0.960, "r": 0.768, "best_r": 0.771},
+    "uw": {"mae": 0.508, "r": 0.719, "best_r": 0.749},
+    "meantime": {"mae": 0.427, "r": 0.335, "best_r": 0.613},
+}
+
+
+def _scores_at(
+    model: Model, scale: str | None, rows: Sequence[tuple[list[str], Iterable[int]]]
+) -> list[float]:
+    component = FactualityComponent(model_path=None, scale=scale, events="all")
+    component.use(model)
+    docs = component.pipe(Doc(english().vocab, words=words) for words, _ in rows)
+    return [doc[i]._.factuality for doc, (_, heads) in zip(docs, rows, strict=True) for i in heads]
+
+
+def _closeness(gold: list[float], predicted: list[float]) -> dict[str, Any]:
+    if not gold:
+        return {"n": 0, "mae": None, "r": None, "baseline_mae": None}
+    return {
+        "n": len(gold),
+        "mae": mean_absolute_error(gold, predicted),
+        "r": pearson(gold, predicted),
+        "baseline_mae": mean_absolute_error(gold, [MAX_SCORE] * len(gold)),
+    }
+
+
+def evaluate_dataset(model: Model, data: Path, dataset: str, split: str) -> dict[str, Any]:
+    """MAE and r on the data set's own scale, over its one-word targets."""
+    model.column(dataset)
+    rows = read_gold(data, dataset, split)
+    gold = [score for row in rows for score in row.scores.values()]
+    predicted = _scores_at(model, dataset, [(row.words, row.scores) for row in rows])
+    left_out = sum(row.left_out for row in rows)
+    return _closeness(gold, predicted) | {"split": split, "left_out": left_out}
+
+
+def score_marked(
+    model: Model, sentences: Sequence[MarkedSentence]
+) -> tuple[list[str], list[float]]:
+    """The marked events' labels, and their scores on the model's default scale."""
+    rows = [marked_tokens(sentence) for sentence in sentences]
+    labels = [label for _, marked in rows for label in marked.values()]
+    return labels, _scores_at(model, None, rows)
+
+
+def evaluate_labels(model: Model, sentences: Sequence[MarkedSentence]) -> dict[str, Any]:
+    """Label accuracy over the marked events, and each label's recall."""
+    labels, scores = score_marked(model, sentences)
+    right = [
+        label for label, score in zip(labels, scores, strict=True)
+        if model.thresholds.label(score) == label
+    ]  # fmt: skip
+    return _closeness([LABEL_SCORES[label] for label in labels], scores) | {
+        "accuracy": len(right) / len(labels),
+        "baseline_accuracy": labels.count(LABELS[0]) / len(labels),
+        "recall": {x: right.count(x) / labels.count(x) for x in LABELS if x in labels},
+    }

@@ -1,0 +1,33 @@
+"""Progress on standard error: a bar on a terminal, and a line a minute in a log."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import Progress
+
+_LOG_SECONDS = 60
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
+    """Gives a function to call with the amount done and a remark."""
+    console = Console(stderr=True)
+    logged_at = time.monotonic()
+
+    def update(done: int, remark: str) -> None:
+        nonlocal logged_at
+        bar.update(task, completed=done, description=f"{title} {remark}")
+        if not console.is_terminal and time.monotonic() - logged_at > _LOG_SECONDS:
+            say(f"{title}: {done:,} of {total:,} {remark}")
+            logged_at = time.monotonic()
+
+    with Progress(console=console, disable=not console.is_terminal, transient=True) as bar:
+        task = bar.add_task(title, total=total)
+        yield update

@@ -1,0 +1,93 @@
+"""Cuts a run of tokens into sentences, and a long sentence into windows."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+_ENDING_MARKS = ".!?…。！？"
+_CLOSERS = frozenset(["'", '"', "''", "”", "’", ")", "]", "»"])
+_QUOTE_REACH = 200
+_BULLETS = frozenset("-*•‣◦–")
+_CONTINUERS = frozenset(",;:")
+# The tokenizer leaves the full stop on these. Unlike titles, they often end a sentence.
+_FINAL_ABBREVIATIONS = frozenset(
+    ["etc.", "inc.", "ltd.", "co.", "corp.", "a.m.", "p.m.", "u.s.", "u.k.", "d.c.", "jr.", "i."]
+)
+_OPENERS = frozenset(
+    "the a an i we you he she it they this that these those there but however then no our".split()  # noqa: SIM905
+)
+# The tokenizer splits the full stop from these, though they seldom end a sentence.
+_SPLIT_ABBREVIATIONS = frozenset(["al", "approx", "cf", "fig", "figs", "eq", "vol", "pp", "sgt"])
+
+
+def split_sentences(words: Sequence[str]) -> Iterator[range]:
+    """Index ranges that cover `words`, which may include tokens of white space.
+
+    A blank line or a list item starts a sentence. A single line break does not, as text is often
+    hard-wrapped.
+    """
+    start, ended = 0, False
+    for index, word in enumerate(words):
+        if ended and not (word.isspace() or _is_ending(word) or _closes(words, start, index)):
+            ended = False
+            if word not in _CONTINUERS and not _continues_quotation(words, index):
+                yield range(start, index)
+                start = index
+        if word[-1:] in _ENDING_MARKS or word.isspace():
+            ended = ended or _ends_sentence(words, index)
+    if start < len(words):
+        yield range(start, len(words))
+
+
+def _is_ending(word: str) -> bool:
+    return not word.strip(_ENDING_MARKS)
+
+
+def _closes(words: Sequence[str], start: int, index: int) -> bool:
+    word = words[index]
+    if word not in _CLOSERS or words[index - 1].isspace():
+        return False
+    return word != '"' or words[max(start, index - _QUOTE_REACH) : index].count('"') % 2 == 1
+
+
+def _continues_quotation(words: Sequence[str], index: int) -> bool:
+    """As in: "Did it work?" she asked."""
+    return words[index - 1] in _CLOSERS and words[index].islower() and words[index - 2] != "."
+
+
+def _ends_sentence(words: Sequence[str], index: int) -> bool:
+    word = words[index]
+    following = words[index + 1] if index + 1 < len(words) else ""
+    if word.isspace():
+        breaks = word.count("\n") or word.count("\r")
+        return breaks > 1 or "\u2029" in word or (breaks == 1 and following in _BULLETS)
+    if word == ".":
+        previous = words[index - 1].lower() if index else ""
+        numbered = previous == "no" and following.isdigit()
+        return not (numbered or previous in _SPLIT_ABBREVIATIONS)
+    if not word.strip(".…"):
+        return not following.islower()
+    if _is_ending(word):
+        return True
+    if following.isspace() and index + 2 < len(words):
+        following = words[index + 2]
+    opens = following.istitle() and following.lower() in _OPENERS
+    return opens and (word.lower() in _FINAL_ABBREVIATIONS or len(word) == 2)
+
+
+class Window(NamedTuple):
+    """A network reads `context` and its answers count for `kept`."""
+
+    context: range
+    kept: range
+
+
+def windows(length: int, size: int) -> Iterator[Window]:
+    """Windows of at most `size` words whose kept parts tile a sentence, away from cut edges."""
+    margin = size // 5
+    done = 0
+    while done < length:
+        start = max(done - margin, 0)
+        end = min(start + size, length)
+        kept_end = end if end == length else end - margin
+        yield Window(range(start, end), range(done, kept_end))
+        done = kept_end

@@ -1,0 +1,86 @@
+"""The TOML file that says what to train."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from spacy_factuality.architectures import find_architecture
+from spacy_factuality.errors import FactualityError
+from spacy_factuality.scales import DATASETS, SCALES
+
+SOURCES = (*DATASETS, "relabelled", "written", "generated", "silver")
+
+
+def _one_of(names: tuple[str, ...]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"{name!r} is not one of {', '.join(names)}")
+        return name
+
+    return AfterValidator(check)
+
+
+Scale = Annotated[str, _one_of(SCALES)]
+Source = Annotated[str, _one_of(SOURCES)]
+
+
+class Stage(BaseModel, extra="forbid"):
+    # How often an epoch shows each source: 0.5 is a random half, 2 is twice.
+    sources: Annotated[dict[Source, PositiveFloat], Field(min_length=1)]
+    epochs: PositiveInt = 1
+    learning_rate: PositiveFloat = 1e-3
+    batch_words: PositiveInt = 1000
+    scale_weights: dict[Scale, PositiveFloat] = {}
+    generated_sentences: PositiveInt = 10_000
+
+
+class Distillation(BaseModel, extra="forbid"):
+    teacher: str  # a model folder, or the config that trains one
+    gold: list[Annotated[str, _one_of(DATASETS)]] = []  # training sets to label as well
+    probes: NonNegativeInt = 0  # generated sentences that put each verb in each frame
+    words: PositiveInt = 1_000_000
+    shard_words: PositiveInt = 25_000
+
+
+class Config(BaseModel, extra="forbid"):
+    seed: NonNegativeInt = 0
+    architecture: str = "bilstm"
+    scales: Annotated[list[Scale], Field(min_length=1)]
+    default_scale: Scale
+    event_threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5
+    network: dict[str, Any] = {}
+    stages: Annotated[list[Stage], Field(min_length=1)]
+    distill: Distillation | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.default_scale not in self.scales:
+            raise ValueError("`default_scale` must be one of `scales`")
+        self.network = find_architecture(self.architecture).Settings(**self.network).model_dump()
+        return self
+
+
+def read_config(path: Path) -> Config:
+    try:
+        return Config(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except OSError as error:
+        raise FactualityError(f"Cannot read the config {path}: {error.strerror}.") from error
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise FactualityError(f"{path} is not TOML in UTF-8: {error}.") from error
+    except ValidationError as error:
+        problems = "; ".join(
+            f"{'.'.join(map(str, problem['loc'])) or 'config'}: {problem['msg']}"
+            for problem in error.errors()
+        )
+        raise FactualityError(f"{path}: {problems}. See docs/training.md.") from error

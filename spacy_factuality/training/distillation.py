@@ -1,0 +1,85 @@
+"""Distillation: a teacher labels text, and a student learns from its labels."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from spacy_factuality.corpora.example import Example
+from spacy_factuality.corpora.gold import gold_examples, read_gold
+from spacy_factuality.corpora.prose import select_sentences, sentence_key
+from spacy_factuality.errors import FactualityError
+from spacy_factuality.model import Model
+from spacy_factuality.progress import say
+from spacy_factuality.scales import DATASETS
+from spacy_factuality.storage import MANIFEST, load_model
+from spacy_factuality.training.config import Distillation, read_config
+from spacy_factuality.training.device import choose_device
+from spacy_factuality.training.run import train
+from spacy_factuality.training.silver import label_sentences
+from spacy_factuality.training.sources import Sources
+from spacy_factuality.unified.generator import Generator
+from spacy_factuality.unified.labelled import english
+from spacy_factuality.unified.markup import EVALUATION_FILES, read_marked
+from spacy_factuality.unified.phrases import lift_phrases
+
+
+def distill(
+    config_path: Path,
+    output: Path,
+    *,
+    text: Path | None = None,
+    teacher: Path | None = None,
+    data: Path | None = None,
+    lexicon: Path | None = None,
+    device: str = "auto",
+) -> Model:
+    """Writes the student to `output`, and keeps what is worth resuming from in `output`/work."""
+    config = read_config(config_path)
+    if config.distill is None:
+        raise FactualityError(f"{config_path} has no [distill] table. Add one, or run `train`.")
+    sources = Sources(data)
+    groups = sentences_to_label(config.distill, text, sources.data, config.seed)
+    teacher = teacher or config_path.parent / config.distill.teacher
+    if teacher.suffix == ".toml":
+        say(f"Training the teacher of {teacher}")
+        train(read_config(teacher), output / "work" / "teacher", sources, device=device)
+        teacher = output / "work" / "teacher"
+    shards = output / "work" / "labels"
+    sources.silver = _label(teacher, groups, shards, config.distill.shard_words, device)
+    return train(config, output, sources, lexicon=lexicon, device=device)
+
+
+def sentences_to_label(
+    settings: Distillation, text: Path | None, data: Path, seed: int
+) -> list[list[list[str]]]:
+    """Gold training sentences, verb probes and sampled text, less all evaluation sentences."""
+    held_out = _evaluation_keys(data)
+    gold = [example.words for name in settings.gold for example in gold_examples(data, name)]
+    generator = Generator(lift_phrases(gold), seed)
+    probes = [[word.text for word in generator.words("probe")] for _ in range(settings.probes)]
+    groups = [[s for s in g if sentence_key("".join(s)) not in held_out] for g in (gold, probes)]
+    if text is None:
+        say("No --text folder was given, so the teacher labels only gold sentences and probes.")
+        return groups
+    say(f"Choosing sentences from {text}")
+    sampled = select_sentences(text, settings.words, seed, held_out)
+    return [*groups, [[token.text for token in english().make_doc(s)] for s in sampled]]
+
+
+def _evaluation_keys(data: Path) -> set[str]:
+    texts = [sentence.text for name in EVALUATION_FILES for sentence in read_marked(name)]
+    for dataset in DATASETS:
+        for split in ("dev", "test"):
+            if (data / dataset / f"{split}.jsonl").exists():
+                texts += ["".join(row.words) for row in read_gold(data, dataset, split)]
+    return set(map(sentence_key, texts))
+
+
+def _label(
+    teacher: Path, groups: list[list[list[str]]], shards: Path, shard_words: int, device: str
+) -> list[Example]:
+    model = load_model(teacher)
+    model.parts.network.to(choose_device(device))
+    checksums = json.dumps(json.loads((teacher / MANIFEST).read_bytes())["sha256"], sort_keys=True)
+    name = hashlib.sha256(checksums.encode()).hexdigest()
+    return [e for group in groups for e in label_sentences(model, name, group, shards, shard_words)]

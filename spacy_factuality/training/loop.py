@@ -1,0 +1,99 @@
+"""Gradient descent over prepared arrays, with a checkpoint to resume from."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from spacy_factuality.files import replacing
+
+# The network's inputs, and targets of shape (batch, words, scales + 1) with NaN for "unknown".
+Batch = tuple[dict[str, np.ndarray], np.ndarray]
+
+_WARMUP_SHARE = 0.05
+_CHECKPOINT_SECONDS = 120.0
+_EVENT_WEIGHT = 0.5
+
+
+def factuality_loss(outputs: Tensor, targets: Tensor, scale_weights: Tensor) -> Tensor:
+    """Huber loss (delta 1, as in Rudinger et al. 2018) on scores plus log loss on events, summed.
+
+    A word with targets on many scales weighs as much as a word with one.
+    """
+    known = ~targets.isnan()
+    targets = targets.nan_to_num()
+    errors = functional.huber_loss(outputs[..., :-1], targets[..., :-1], reduction="none")
+    weights = known[..., :-1] * scale_weights
+    weights = weights / weights.sum(-1, keepdim=True).clamp(min=1e-6)
+    event_errors = functional.binary_cross_entropy_with_logits(
+        outputs[..., -1], targets[..., -1], reduction="none"
+    )
+    return (errors * weights).sum() + _EVENT_WEIGHT * (event_errors * known[..., -1]).sum()
+
+
+def fit(
+    network: nn.Module,
+    *,
+    batch_at: Callable[[int], Batch],
+    steps: int,
+    learning_rate: float,
+    scale_weights: list[float],
+    checkpoint: Path,
+    on_step: Callable[[int, float], None],
+) -> None:
+    """Trains with AdamW, warming up and then decaying to zero. Resumes if `checkpoint` exists."""
+    device = next(network.parameters()).device
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW(trained, lr=learning_rate, betas=(0.9, 0.98), fused=True)
+    on_gpu = device.type == "cuda"
+    half = torch.bfloat16 if not on_gpu or torch.cuda.is_bf16_supported() else torch.float16
+    scaler = torch.amp.GradScaler(device.type, enabled=half == torch.float16)
+    weights = torch.tensor(scale_weights, device=device)
+    first = _resume(checkpoint, network, optimizer) if checkpoint.exists() else 0
+    saved_at = time.monotonic()
+    for step in range(first, steps):
+        network.train()
+        warmth = (step + 1) / max(_WARMUP_SHARE * steps, 1)
+        optimizer.param_groups[0]["lr"] = learning_rate * min(warmth, 1 - step / steps)
+        arrays, targets = batch_at(step)
+        with torch.autocast(device.type, dtype=half, enabled=on_gpu):
+            outputs = network(**{k: torch.from_numpy(a).to(device) for k, a in arrays.items()})
+        loss = factuality_loss(outputs.float(), torch.from_numpy(targets).to(device), weights)
+        loss = loss / max(int((~np.isnan(targets[..., :-1])).any(-1).sum()), len(targets))
+        scaler.scale(loss).backward()
+        scaler.unscale_(optimizer)
+        nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
+        scaler.step(optimizer)
+        scaler.update()
+        optimizer.zero_grad()
+        if time.monotonic() - saved_at >= _CHECKPOINT_SECONDS:
+            _save(checkpoint, network, optimizer, step + 1)
+            saved_at = time.monotonic()
+        on_step(step + 1, loss.item())
+
+
+def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:
+    tensors = {"step": torch.tensor(step), "random": torch.get_rng_state()}
+    tensors |= {f"network/{name}": value for name, value in network.state_dict().items()}
+    for index, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
+    with replacing(path) as scratch:
+        safetensors.torch.save_file({k: v.cpu().contiguous() for k, v in tensors.items()}, scratch)
+
+
+def _resume(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> int:
+    tensors = safetensors.torch.load_file(path)
+    network.load_state_dict({name: tensors[f"network/{name}"] for name in network.state_dict()})
+    state: dict[int, dict[str, Tensor]] = {}
+    for key, value in tensors.items():
+        if key.startswith("optimizer/"):
+            _, index, name = key.split("/")
+            state.setdefault(int(index), {})[name] = value
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+    torch.set_rng_state(tensors["random"])
+    return int(tensors["step"])

@@ -1,0 +1,158 @@
+"""Trains a model from a config, stage by stage."""
+
+import hashlib
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from spacy_factuality.architectures import find_architecture
+from spacy_factuality.batching import pad
+from spacy_factuality.corpora.example import EVENT, OUTPUTS
+from spacy_factuality.errors import FactualityError
+from spacy_factuality.evaluation import score_marked
+from spacy_factuality.files import replacing
+from spacy_factuality.model import Model
+from spacy_factuality.progress import progress, say
+from spacy_factuality.scales import Thresholds
+from spacy_factuality.storage import MANIFEST, load_model, save_model
+from spacy_factuality.training.config import Config
+from spacy_factuality.training.device import choose_device, describe_device
+from spacy_factuality.training.loop import Batch, fit
+from spacy_factuality.training.schedule import plan_epochs
+from spacy_factuality.training.sources import Sources
+from spacy_factuality.training.thresholds import best_thresholds
+from spacy_factuality.unified.markup import read_marked
+
+_CHECKPOINT = "checkpoint.safetensors"
+_CHECKPOINT_SETTINGS = "checkpoint.json"
+
+
+def train(
+    config: Config,
+    output: Path,
+    sources: Sources,
+    *,
+    lexicon: Path | None = None,
+    device: str = "auto",
+) -> Model:
+    """Writes a model to `output` after each stage. Run again, it does only what is left."""
+    place = choose_device(device)
+    model = _model_so_far(config, output, lexicon)
+    for number in range(len(model.training["stages"]), len(config.stages)):
+        _claim_checkpoint(output, config, number, model)
+        started = time.monotonic()
+        model.parts.network.to(place)
+        _run_stage(model, config, number, sources, output / _CHECKPOINT)
+        model.training["stages"].append(
+            {
+                "settings": config.stages[number].model_dump(),
+                "hardware": describe_device(place),
+                "minutes": round((time.monotonic() - started) / 60, 1),
+            }
+        )
+        low, high = best_thresholds(*score_marked(model, read_marked("dev.tsv")))
+        model.thresholds = Thresholds(low, high, config.event_threshold)
+        save_model(model, output)
+        _drop_checkpoint(output)
+        # Go on from the stored precision, as a resumed run would.
+        model = load_model(output)
+    _drop_checkpoint(output)
+    if model.thresholds.event != config.event_threshold:
+        model.thresholds = model.thresholds._replace(event=config.event_threshold)
+        save_model(model, output)
+    return model
+
+
+def _model_so_far(config: Config, output: Path, lexicon: Path | None) -> Model:
+    torch.manual_seed(config.seed)
+    architecture = find_architecture(config.architecture)
+    settings = architecture.Settings(**config.network)
+    parts = architecture.create(settings, len(config.scales), lexicon)
+    new = Model(config.architecture, config.network, config.scales, config.default_scale, parts)
+    new.finds_events = False
+    new.training = {"seed": config.seed, "stages": []}
+    if not (output / MANIFEST).exists():
+        return new
+    stored = load_model(output)
+    done = [stage["settings"] for stage in stored.training["stages"]]
+    planned = [stage.model_dump() for stage in config.stages[: len(done)]]
+    if _identity(stored) != _identity(new) or done != planned:
+        raise FactualityError(
+            f"{output} holds a model trained with another config or lexicon. Choose another "
+            "--output, or remove that folder."
+        )
+    return stored
+
+
+def _identity(model: Model) -> list[Any]:
+    lexicon = hashlib.sha256(model.parts.files.get("lexicon.json", b"")).hexdigest()
+    seed = model.training["seed"]
+    return [model.architecture, model.settings, model.scales, model.default_scale, seed, lexicon]
+
+
+def _claim_checkpoint(output: Path, config: Config, number: int, model: Model) -> None:
+    """Refuses a checkpoint that other settings left; one from a finished stage is dropped."""
+    settings = [_identity(model), config.stages[number].model_dump()]
+    path = output / _CHECKPOINT_SETTINGS
+    if (output / _CHECKPOINT).exists() and path.exists():
+        stored_number, stored_settings = json.loads(path.read_bytes())
+        if stored_number < number:
+            _drop_checkpoint(output)
+        elif stored_settings != settings:
+            raise FactualityError(
+                f"{output} holds an unfinished run with another config or lexicon. Go back to "
+                f"those, choose another --output, or remove {output / _CHECKPOINT}."
+            )
+        else:
+            say(f"Resuming from {output / _CHECKPOINT}")
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps([number, settings]))
+
+
+def _drop_checkpoint(output: Path) -> None:
+    for name in (_CHECKPOINT, _CHECKPOINT_SETTINGS):
+        (output / name).unlink(missing_ok=True)
+
+
+def _run_stage(
+    model: Model, config: Config, number: int, sources: Sources, checkpoint: Path
+) -> None:
+    stage, seed = config.stages[number], config.seed * 1000 + number
+    encoder = model.parts.encoder
+    examples = sources.load(stage, seed)
+    epochs = plan_epochs(stage, examples, encoder.max_words, np.random.default_rng(seed))
+    batches = [batch for epoch in epochs for batch in epoch]
+    if not batches:
+        raise FactualityError(f"Stage {number + 1} has no sentences. Raise its sources' shares.")
+    model.finds_events |= any((e.targets[:, EVENT] == 0).any() for b in batches for e in b)
+    columns = [*map(OUTPUTS.index, model.scales), EVENT]
+    title = f"Stage {number + 1} of {len(config.stages)}"
+    say(f"{title}: {sum(len(e.words) for batch in batches for e in batch):,} words")
+
+    def batch_at(step: int) -> Batch:
+        sentences = [example.words for example in batches[step]]
+        targets = np.concatenate([example.targets for example in batches[step]])[:, columns]
+        lengths = np.array([len(words) for words in sentences])
+        return encoder(sentences), pad(targets.astype(np.float32), lengths, np.nan)
+
+    losses: list[float] = []
+    torch.manual_seed(seed)
+    with progress(title, len(batches)) as update:
+
+        def on_step(done: int, loss: float) -> None:
+            losses.append(loss)
+            update(done, f"(loss {np.mean(losses[-50:]):.3f})")
+
+        fit(
+            model.parts.network,
+            batch_at=batch_at,
+            steps=len(batches),
+            learning_rate=stage.learning_rate,
+            scale_weights=[stage.scale_weights.get(scale, 1.0) for scale in model.scales],
+            checkpoint=checkpoint,
+            on_step=on_step,
+        )

@@ -1,0 +1,54 @@
+"""The training sentences behind each source name of a config."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from spacy_factuality.corpora.download import data_folder
+from spacy_factuality.corpora.example import EVENT, Example
+from spacy_factuality.corpora.gold import MARK_ALL_EVENTS, gold_examples
+from spacy_factuality.errors import FactualityError
+from spacy_factuality.progress import say
+from spacy_factuality.training.config import Stage
+from spacy_factuality.unified.generator import Generator
+from spacy_factuality.unified.labelled import relabelled_examples, written_examples
+from spacy_factuality.unified.phrases import lift_phrases
+
+_KNOW_STATES = frozenset(["relabelled", "written", "silver"])
+
+
+@dataclass
+class Sources:
+    given_data: Path | None = None
+    silver: list[Example] | None = None  # what a teacher labelled
+
+    @cached_property
+    def data(self) -> Path:
+        return data_folder(self.given_data, say)
+
+    def load(self, stage: Stage, seed: int) -> dict[str, list[Example]]:
+        loaded = {name: self._read(name) for name in stage.sources if name != "generated"}
+        if _KNOW_STATES & loaded.keys():
+            # The gold data leaves states and most nouns unmarked, which would unteach them.
+            for example in (e for name in MARK_ALL_EVENTS for e in loaded.get(name, ())):
+                example.targets[example.targets[:, EVENT] == 0, EVENT] = np.nan
+        if "generated" in stage.sources:
+            real = (e.words for name in loaded.keys() - {"megaveridicality"} for e in loaded[name])
+            generator = Generator(lift_phrases(sorted(real)), seed)
+            loaded["generated"] = [generator.example() for _ in range(stage.generated_sentences)]
+        return loaded
+
+    def _read(self, name: str) -> list[Example]:
+        if name == "written":
+            return written_examples()
+        if name == "relabelled":
+            return relabelled_examples(self.data)
+        if name != "silver":
+            return gold_examples(self.data, name)
+        if self.silver is None:
+            raise FactualityError(
+                "The source `silver` needs a teacher: run `distill`, not `train`."
+            )
+        return self.silver

@@ -1,0 +1,1 @@
+"""Targets on the unified scale, which no data set is labelled on."""
