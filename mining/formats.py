@@ -41,6 +41,8 @@ def read_blocks(
             raise MiningError("it is named like a WARC or WET file, but holds no WARC record")
     elif b"\0" in head:
         raise MiningError("it is not text: give WET, WARC, text or JSONL, plain or gzip")
+    elif _JSONL_NAME.search(name) and head.lstrip().startswith(b"["):
+        raise MiningError("it is a JSON array, not JSON Lines: write one JSON object a line")
     elif _STARTS_JSONL.match(head) or _JSONL_NAME.search(name):
         yield from _joined(_jsonl_texts(_line_blocks(chunks, max_bytes, tally), column, tally))
     else:

@@ -123,15 +123,27 @@ def _expand_s3(argument: str, network: Network, output: str) -> Iterator[Input]:
     prefix = re.split(r"[*?\[]", wanted)[0]
     folder = wanted.rstrip("/") + "/" if wanted else ""
     listed_from = prefix.rfind("/") + 1 if prefix != wanted else len(folder)
+    glob_parts = wanted.rstrip("/").split("/")
     for item in s3.list_objects(bucket, prefix, network):
         key = item["Key"]
         address = f"s3://{bucket}/{key}"
         if key != wanted or key.endswith("/"):
-            fits = key.startswith(folder) or (prefix != wanted and fnmatchcase(key, wanted))
+            fits = key.startswith(folder) or (
+                prefix != wanted and _fits_glob(key.split("/"), glob_parts)
+            )
             hidden = any(map(_is_hidden, key[listed_from:].split("/")))
             if not fits or hidden or key.endswith("/") or address.startswith(output + "/"):
                 continue
         yield Input(address, item["Size"], item["ETag"])
+
+
+def _fits_glob(path: list[str], pattern: list[str]) -> bool:
+    """As on a disk: * stays within a folder, ** crosses folders, and a folder brings its files."""
+    if not pattern or not path:
+        return not pattern
+    if pattern[0] == "**":
+        return _fits_glob(path, pattern[1:]) or _fits_glob(path[1:], pattern)
+    return fnmatchcase(path[0], pattern[0]) and _fits_glob(path[1:], pattern[1:])
 
 
 def _is_hidden(name: str) -> bool:

@@ -19,6 +19,7 @@ from mining.search import cached_searcher
 from mining.tally import Tally
 
 MAX_RECORD_BYTES = 8 * 2**20
+_SIGNS_OF_A_CUT = {"gzip_cut_off", "record_cut_off", "unreadable_record"}
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def scan_file(
             return attempt()
         # A server that states no length can hang up unnoticed. The file itself is at fault only
         # if it ends at the same byte twice.
-        is_cut = "gzip_cut_off" in tally.damage or "record_cut_off" in tally.damage
+        is_cut = not _SIGNS_OF_A_CUT.isdisjoint(tally.damage)
         if is_cut and is_http(address) and network.retries and cut_at != tally.bytes_fetched:
             cut_at = tally.bytes_fetched
             raise TransientError(f"the body was cut short after {cut_at} bytes")

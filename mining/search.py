@@ -11,6 +11,7 @@ from mining.patterns import LineMatcher, Match, Pattern
 
 # Any run of bytes that could be white space, in UTF-8 or Windows-1252, within a line.
 _SPACE = rb"[^!-~\n]+"
+_LOOK_BACK_BYTES = 200
 
 
 class Searcher:
@@ -19,13 +20,15 @@ class Searcher:
     def __init__(self, pattern: Pattern, engine: str) -> None:
         self._matcher = LineMatcher(pattern)
         phrases = [phrase.encode().split() for phrase in pattern.past_times + pattern.future_times]
-        self._offsets = (_with_hyperscan if engine == "hyperscan" else _with_re)(phrases)
+        self._reach = 1 + pattern.max_gap + max(map(len, phrases))
+        compile_search = _with_hyperscan if engine == "hyperscan" else _with_re
+        self._offsets = compile_search(_expressions(phrases))
 
     def find(self, block: bytes) -> Iterator[Match]:
         """`block` holds whole lines."""
         end = 0
         for offset in sorted(self._offsets(block)):
-            if offset <= end:
+            if offset <= end or not self._may_follow_to(block, offset):
                 continue
             start = block.rfind(b"\n", 0, offset) + 1
             end = block.find(b"\n", offset)
@@ -33,6 +36,12 @@ class Searcher:
                 end = len(block)
             for line in decode(block[start:end]).splitlines():
                 yield from self._matcher.find(line)
+
+    def _may_follow_to(self, block: bytes, offset: int) -> bool:
+        """Most time phrases have no "to" shortly before them, and their lines can be long."""
+        before = block[max(0, offset - _LOOK_BACK_BYTES) : offset]
+        words = decode(before).lower().rsplit(maxsplit=self._reach)
+        return len(words) <= self._reach or "to" in words
 
 
 @cache
@@ -54,13 +63,24 @@ _STRAY_BYTES = {
 }
 
 
-def _with_hyperscan(phrases: list[list[bytes]]) -> Callable[[bytes], list[int]]:
+def _expressions(phrases: list[list[bytes]]) -> list[bytes]:
+    """One for each first word, since both engines are fastest on a few leading literals."""
+    endings: dict[bytes, list[bytes]] = {}
+    for first, *rest in phrases:
+        endings.setdefault(first, []).append(b"".join(_SPACE + word for word in rest))
+    return [
+        b"%s(?:%s)" % (first, b"|".join(rest)) if any(rest) else first
+        for first, rest in endings.items()
+    ]
+
+
+def _with_hyperscan(expressions: list[bytes]) -> Callable[[bytes], list[int]]:
     import hyperscan
 
     database = hyperscan.Database()
     database.compile(
-        expressions=[rb"[^!-~\n]" + _SPACE.join(words) for words in phrases],
-        flags=[hyperscan.HS_FLAG_CASELESS] * len(phrases),
+        expressions=[rb"[^!-~\n]" + expression for expression in expressions],
+        flags=[hyperscan.HS_FLAG_CASELESS] * len(expressions),
     )
 
     def offsets(block: bytes) -> list[int]:
@@ -71,14 +91,8 @@ def _with_hyperscan(phrases: list[list[bytes]]) -> Callable[[bytes], list[int]]:
     return offsets
 
 
-def _with_re(phrases: list[list[bytes]]) -> Callable[[bytes], list[int]]:
-    # One expression for each first word: `re` is fast only when it starts with a literal.
-    endings: dict[bytes, list[bytes]] = {}
-    for first, *rest in phrases:
-        endings.setdefault(first, []).append(b"".join(_SPACE + word for word in rest))
-    regexes = [
-        re.compile(b"%s(?:%s)" % (first, b"|".join(rest))) for first, rest in endings.items()
-    ]
+def _with_re(expressions: list[bytes]) -> Callable[[bytes], list[int]]:
+    regexes = [re.compile(expression) for expression in expressions]
 
     def offsets(block: bytes) -> list[int]:
         lowered = block.lower()

@@ -15,8 +15,9 @@ STARTS_ARCHIVE = re.compile(rb"\s*WARC/\d\.\d+\r?\n")
 _HEADER = re.compile(rb"WARC/\d\.\d+\r?\n(?:[^\r\n][^\n]*\n){1,200}\r?\n")
 _LENGTH = re.compile(rb"\n(?i:content-length):[ \t]*(\d{1,18})")
 _GAP = re.compile(rb"[\r\n]{0,16}(?=WARC/\d\.)")
+_FINAL_GAP = re.compile(rb"[\r\n]{0,16}\Z")
 _RECORD_START = re.compile(rb"WARC/\d\.\d{1,2}\r?\n(?=(?i:warc-|content-))")
-_LOOKAHEAD = 32  # more than either of the last two needs
+_LOOKAHEAD = 32  # more than any of the last three needs
 
 
 class _Window:
@@ -75,7 +76,10 @@ def read_records(
         length = int(field[1]) if field else -1
         if 0 <= length <= max_bytes:
             end = start + length
-            if gap := _GAP.match(data, end):
+            gap = _GAP.match(data, end)
+            if not gap and window.ended and end <= len(data):
+                gap = _FINAL_GAP.match(data, end)
+            if gap:
                 tally.records += 1
                 yield header[0], data[start:end]
                 at = gap.end()
