@@ -30,14 +30,10 @@ class FactualityComponent:
         self._event_finder: Model | None = None
         register_extensions(force=True)
 
-    @property
-    def model(self) -> Model:
-        return self._model or self.load()
-
-    def load(self) -> Model:
-        """Reads the model in `model_path`."""
+    def get_model(self) -> Model:
+        """Reads `model_path` on first use. Not named `model`: spaCy probes for that attribute."""
         _guard_against_fork()
-        return self.use(load_model(self.model_path))
+        return self._model or self.use(load_model(self.model_path))
 
     def use(self, model: Model) -> Model:
         model.column(self.scale)
@@ -60,8 +56,7 @@ class FactualityComponent:
 
     def predict(self, docs: Sequence[Doc]) -> list[np.ndarray]:
         """For each Doc, a row a token as `Model.predict` gives it; NaN for white space."""
-        _guard_against_fork()
-        model, finder = self.model, self._event_finder
+        model, finder = self.get_model(), self._event_finder
         by_doc = [segments(doc) for doc in docs]
         sentences = [segment.words for found in by_doc for segment in found]
         outputs = model.predict(sentences)
@@ -76,7 +71,7 @@ class FactualityComponent:
         return results
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[np.ndarray]) -> None:
-        model = self.model
+        model = self.get_model()
         columns = [model.column(self.scale), model.column(None)]
         for doc, prediction in zip(docs, predictions, strict=True):
             heads = self._heads(doc, prediction[:, EVENT_COLUMN])
@@ -93,7 +88,7 @@ class FactualityComponent:
 
     def _heads(self, doc: Doc, chances: np.ndarray) -> list[int]:
         if self.events == "auto":
-            threshold = (self._event_finder or self.model).thresholds.event
+            threshold = (self._event_finder or self.get_model()).thresholds.event
             return np.flatnonzero(chances >= threshold).tolist()
         if self.events == "all":
             return np.flatnonzero(~np.isnan(chances)).tolist()
@@ -114,7 +109,7 @@ class FactualityComponent:
         return sorted(heads)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        save_model(self.model, Path(path))
+        save_model(self.get_model(), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "FactualityComponent":
         _guard_against_fork()
@@ -122,7 +117,7 @@ class FactualityComponent:
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(model_to_files(self.model))
+        return srsly.msgpack_dumps(model_to_files(self.get_model()))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "FactualityComponent":
         _guard_against_fork()

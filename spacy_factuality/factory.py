@@ -25,7 +25,7 @@ def make_factuality(
 
     component = FactualityComponent(model_path=model_path, scale=scale, events=events)
     if not _restoring_pipeline():
-        component.load()
+        component.get_model()
     return component
 
 

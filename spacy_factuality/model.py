@@ -42,10 +42,10 @@ class Model:
         if network.training:
             network.eval()
         device = next(network.parameters()).device
-        results = [np.empty((len(words), len(self.scales) + 1), np.float32) for words in sentences]
+        results = [np.empty((0, len(self.scales) + 1), np.float32)] * len(sentences)
         jobs = [
-            (words[context.start : context.stop], kept.start - context.start, result, kept)
-            for words, result in zip(sentences, results, strict=True)
+            (words[context.start : context.stop], kept.start - context.start, number, kept)
+            for number, words in enumerate(sentences)
             for context, kept in windows(len(words), encoder.max_words)
         ]
         for batch in batches_by_length([len(job[0]) for job in jobs], _BATCH_WORDS):
@@ -55,6 +55,8 @@ class Model:
                 outputs[..., EVENT_COLUMN].sigmoid_()
                 rows = outputs.clamp_(-MAX_SCORE, MAX_SCORE).cpu().numpy()
             for index, row in zip(batch, rows, strict=True):
-                _, offset, result, kept = jobs[index]
-                result[kept.start : kept.stop] = row[offset : offset + len(kept)]
+                _, offset, number, kept = jobs[index]
+                if not len(results[number]):
+                    results[number] = np.empty((len(sentences[number]), row.shape[1]), np.float32)
+                results[number][kept.start : kept.stop] = row[offset : offset + len(kept)]
         return results

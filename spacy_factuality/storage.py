@@ -67,6 +67,8 @@ def _build(read: Callable[[str], bytes], origin: str) -> Model:
         files[name] = read(name)
         if hashlib.sha256(files[name]).hexdigest() != checksum:
             raise ValueError(f"{name} does not match its checksum")
+    if manifest["default_scale"] not in manifest["scales"]:
+        raise ValueError("its default scale is not one of its scales")
     weights = safetensors.torch.load(files.pop(WEIGHTS))
     architecture = find_architecture(manifest["architecture"])
     settings = architecture.Settings(**manifest["settings"])

@@ -17,10 +17,12 @@ class RegressionHead(nn.Module):
         self.shared = nn.Linear(width // 2, 1)
         self.own = nn.Linear(width // 2, scales)
         self.event = nn.Linear(width // 2, 1)
+        self.hints: nn.Module | None = None  # set only while distilling
         nn.init.zeros_(self.own.weight)
         nn.init.zeros_(self.own.bias)
 
     def forward(self, states: Tensor) -> Tensor:
-        """(..., width) -> (..., scales + 1); the last column is the logit of being an event."""
+        """(..., width) -> (..., outputs): the scores, any hints, and the logit of being an event."""
         hidden = torch.relu(self.hidden(states))
-        return torch.cat([self.shared(hidden) + self.own(hidden), self.event(hidden)], dim=-1)
+        hints = [] if self.hints is None else [self.hints(states)]
+        return torch.cat([self.shared(hidden) + self.own(hidden), *hints, self.event(hidden)], -1)

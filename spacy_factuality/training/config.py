@@ -8,6 +8,7 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     Field,
+    NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
@@ -42,6 +43,7 @@ class Stage(BaseModel, extra="forbid"):
     learning_rate: PositiveFloat = 1e-3
     batch_words: PositiveInt = 1000
     scale_weights: dict[Scale, PositiveFloat] = {}
+    hint_weight: NonNegativeFloat = 0
     generated_sentences: PositiveInt = 10_000
 
 

@@ -82,4 +82,8 @@ def _label(
     model.parts.network.to(choose_device(device))
     checksums = json.dumps(json.loads((teacher / MANIFEST).read_bytes())["sha256"], sort_keys=True)
     name = hashlib.sha256(checksums.encode()).hexdigest()
-    return [e for group in groups for e in label_sentences(model, name, group, shards, shard_words)]
+    return [
+        e
+        for group in filter(None, groups)
+        for e in label_sentences(model, name, group, shards, shard_words)
+    ]

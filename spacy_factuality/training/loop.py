@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from spacy_factuality.files import replacing
 
-# The network's inputs, and targets of shape (batch, words, scales + 1) with NaN for "unknown".
+# The network's inputs, and targets of shape (batch, words, outputs) with NaN for "unknown".
 Batch = tuple[dict[str, np.ndarray], np.ndarray]
 
 _WARMUP_SHARE = 0.05
@@ -20,20 +20,27 @@ _CHECKPOINT_SECONDS = 120.0
 _EVENT_WEIGHT = 0.5
 
 
-def factuality_loss(outputs: Tensor, targets: Tensor, scale_weights: Tensor) -> Tensor:
-    """Huber loss (delta 1, as in Rudinger et al. 2018) on scores plus log loss on events, summed.
+def factuality_loss(
+    outputs: Tensor, targets: Tensor, scale_weights: Tensor, hint_weight: float = 0
+) -> Tensor:
+    """Huber loss (delta 1, as in Rudinger et al. 2018) on scores and hints, log loss on events.
 
-    A word with targets on many scales weighs as much as a word with one.
+    It is summed over words. A word with targets on many scales weighs as much as a word with one.
     """
-    known = ~targets.isnan()
+    known, scales = ~targets.isnan(), len(scale_weights)
     targets = targets.nan_to_num()
     errors = functional.huber_loss(outputs[..., :-1], targets[..., :-1], reduction="none")
-    weights = known[..., :-1] * scale_weights
+    weights = known[..., :scales] * scale_weights
     weights = weights / weights.sum(-1, keepdim=True).clamp(min=1e-6)
+    hint_errors = errors[..., scales:] * known[..., scales:-1]
     event_errors = functional.binary_cross_entropy_with_logits(
         outputs[..., -1], targets[..., -1], reduction="none"
     )
-    return (errors * weights).sum() + _EVENT_WEIGHT * (event_errors * known[..., -1]).sum()
+    return (
+        (errors[..., :scales] * weights).sum()
+        + hint_weight * hint_errors.sum() / max(hint_errors.shape[-1], 1)
+        + _EVENT_WEIGHT * (event_errors * known[..., -1]).sum()
+    )
 
 
 def fit(
@@ -43,6 +50,7 @@ def fit(
     steps: int,
     learning_rate: float,
     scale_weights: list[float],
+    hint_weight: float,
     checkpoint: Path,
     on_step: Callable[[int, float], None],
 ) -> None:
@@ -63,8 +71,9 @@ def fit(
         arrays, targets = batch_at(step)
         with torch.autocast(device.type, dtype=half, enabled=on_gpu):
             outputs = network(**{k: torch.from_numpy(a).to(device) for k, a in arrays.items()})
-        loss = factuality_loss(outputs.float(), torch.from_numpy(targets).to(device), weights)
-        loss = loss / max(int((~np.isnan(targets[..., :-1])).any(-1).sum()), len(targets))
+        wanted = torch.from_numpy(targets).to(device)
+        scored_words = int((~np.isnan(targets[..., : len(weights)])).any(-1).sum())
+        loss = factuality_loss(outputs.float(), wanted, weights, hint_weight) / max(scored_words, 1)
         scaler.scale(loss).backward()
         scaler.unscale_(optimizer)
         nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)

@@ -11,7 +11,7 @@ import torch
 
 from spacy_factuality.architectures import find_architecture
 from spacy_factuality.batching import pad
-from spacy_factuality.corpora.example import EVENT, OUTPUTS
+from spacy_factuality.corpora.example import EVENT, HINTS, OUTPUTS, Example
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.evaluation import score_marked
 from spacy_factuality.files import replacing
@@ -19,8 +19,9 @@ from spacy_factuality.model import Model
 from spacy_factuality.progress import progress, say
 from spacy_factuality.scales import Thresholds
 from spacy_factuality.storage import MANIFEST, load_model, save_model
-from spacy_factuality.training.config import Config
+from spacy_factuality.training.config import Config, Stage
 from spacy_factuality.training.device import choose_device, describe_device
+from spacy_factuality.training.hints import giving_hints, hint_layer
 from spacy_factuality.training.loop import Batch, fit
 from spacy_factuality.training.schedule import plan_epochs
 from spacy_factuality.training.sources import Sources
@@ -78,9 +79,8 @@ def _model_so_far(config: Config, output: Path, lexicon: Path | None) -> Model:
     if not (output / MANIFEST).exists():
         return new
     stored = load_model(output)
-    done = [stage["settings"] for stage in stored.training["stages"]]
-    planned = [stage.model_dump() for stage in config.stages[: len(done)]]
-    if _identity(stored) != _identity(new) or done != planned:
+    done = [Stage(**stage["settings"]) for stage in stored.training["stages"]]
+    if _identity(stored) != _identity(new) or done != config.stages[: len(done)]:
         raise FactualityError(
             f"{output} holds a model trained with another config or lexicon. Choose another "
             "--output, or remove that folder."
@@ -129,19 +129,22 @@ def _run_stage(
     if not batches:
         raise FactualityError(f"Stage {number + 1} has no sentences. Raise its sources' shares.")
     model.finds_events |= any((e.targets[:, EVENT] == 0).any() for b in batches for e in b)
-    columns = [*map(OUTPUTS.index, model.scales), EVENT]
+    columns = [OUTPUTS.index(scale) for scale in model.scales]
     title = f"Stage {number + 1} of {len(config.stages)}"
     say(f"{title}: {sum(len(e.words) for batch in batches for e in batch):,} words")
 
     def batch_at(step: int) -> Batch:
         sentences = [example.words for example in batches[step]]
-        targets = np.concatenate([example.targets for example in batches[step]])[:, columns]
+        targets = np.concatenate(
+            [_targets(e, columns, stage.hint_weight > 0) for e in batches[step]]
+        )
         lengths = np.array([len(words) for words in sentences])
         return encoder(sentences), pad(targets.astype(np.float32), lengths, np.nan)
 
     losses: list[float] = []
     torch.manual_seed(seed)
-    with progress(title, len(batches)) as update:
+    hints = hint_layer(model) if stage.hint_weight else None
+    with giving_hints(model, hints), progress(title, len(batches)) as update:
 
         def on_step(done: int, loss: float) -> None:
             losses.append(loss)
@@ -153,6 +156,15 @@ def _run_stage(
             steps=len(batches),
             learning_rate=stage.learning_rate,
             scale_weights=[stage.scale_weights.get(scale, 1.0) for scale in model.scales],
+            hint_weight=stage.hint_weight,
             checkpoint=checkpoint,
             on_step=on_step,
         )
+
+
+def _targets(example: Example, columns: list[int], with_hints: bool) -> np.ndarray:
+    """Laid out as the network's outputs are."""
+    hints = example.hints if with_hints else None
+    if hints is None:
+        hints = np.full((len(example.words), HINTS * with_hints), np.nan, np.float32)
+    return np.hstack([example.targets[:, columns], hints, example.targets[:, [EVENT]]])

@@ -11,6 +11,7 @@ from spacy_factuality.corpora.example import EVENT, OUTPUTS, Example
 from spacy_factuality.files import replacing
 from spacy_factuality.model import Model
 from spacy_factuality.progress import progress
+from spacy_factuality.training.hints import giving_hints, principal_hints
 
 _LIKELY_EVENT = 0.15
 # `events="all"` and span heads ask about other words too, so the student sees a few.
@@ -23,7 +24,8 @@ def label_sentences(
 ) -> list[Example]:
     """A shard is named for its teacher and its sentences, so a stale one is never read."""
     examples: list[Example] = []
-    with progress("Labelling sentences", len(sentences)) as update:
+    hints = principal_hints(teacher, sentences, folder / f"{teacher_id[:16]}.safetensors")
+    with giving_hints(teacher, hints), progress("Labelling sentences", len(sentences)) as update:
         for shard in _shards(sentences, shard_words):
             name = hashlib.sha256(json.dumps([teacher_id, shard]).encode()).hexdigest()[:16]
             path = folder / f"{name}.npy"
@@ -57,4 +59,5 @@ def _examples(
     if teacher.finds_events:
         targets[:, EVENT] = outputs[:, -1]
     ends = np.cumsum([len(words) for words in shard])
-    return list(map(Example, shard, np.split(targets, ends[:-1])))
+    hints = outputs[:, len(teacher.scales) : -1]
+    return list(map(Example, shard, np.split(targets, ends[:-1]), np.split(hints, ends[:-1])))
