@@ -1,0 +1,111 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import spacy
+from tokenizers import pre_tokenizers
+
+from spacy_factuality.model import Model
+from spacy_factuality.storage import load_model
+from spacy_factuality.training.config import read_config
+from spacy_factuality.training.thresholds import best_thresholds
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+
+
+@pytest.fixture
+def student_config(tiny_config, tmp_path):
+    path = tmp_path / "student.toml"
+    stages = tiny_config.read_text().replace("uds-ih2 = 1, uw = 1", "silver = 2")
+    path.write_text(stages + 'hint_weight = 1\n[distill]\nteacher = "teacher.toml"\nshard_words = 50\n')
+    return path
+
+
+@pytest.fixture
+def text(tmp_path):
+    (tmp_path / "text").mkdir()
+    sentences = [
+        f"{name} {trigger} to {verb}."
+        for name in ("Jo", "Sam", "We", "They")
+        for trigger in ("failed", "managed")
+        for verb in ("run", "eat", "vote", "sign", "swim")
+    ]
+    (tmp_path / "text" / "a.txt").write_text(" ".join(sentences))
+    return tmp_path / "text"
+
+
+def test_a_student_learns_from_resumable_shards(
+    factuality, student_config, tiny_model, gold_data, text, tmp_path, monkeypatch
+):
+    shards, predict = [], Model.predict
+
+    def dies_once(model, sentences):
+        if len(sentences) > 1:
+            shards.append(sentences)
+        if len(shards) == 3:
+            raise RuntimeError("killed")
+        return predict(model, sentences)
+
+    monkeypatch.setattr(Model, "predict", dies_once)
+    output = tmp_path / "student"
+    options = ("--teacher", tiny_model, "--data", gold_data, "--text", text, "--output", output)
+    with pytest.raises(RuntimeError, match="killed"):
+        factuality("distill", student_config, *options)
+    assert factuality("distill", student_config, *options)[0] == 0
+    assert shards[3] == shards[2] and shards.count(shards[0]) == 1
+    # "swim" is the test split's verb.
+    assert not any("swim" in words for shard in shards[:5] for words in shard)
+    (scores,) = load_model(output).predict([["Jo", "failed", "to", "go", "."]])
+    assert scores[3, 0] < -1 and scores[3, -1] > 0.5 > scores[0, -1]
+
+
+def test_a_transformer_teacher_is_trained_and_is_a_model_like_any_other(
+    factuality, student_config, gold_data, text, tmp_path
+):
+    transformers = pytest.importorskip("transformers", reason="needs the train extra")
+    pieces = [
+        "<s>",
+        "<pad>",
+        "</s>",
+        "<unk>",
+        "<mask>",
+        *sorted(pre_tokenizers.ByteLevel.alphabet()),
+    ]
+    pretrained = tmp_path / "roberta"
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
+    config = transformers.RobertaConfig(
+        vocab_size=len(pieces), num_hidden_layers=1, max_position_embeddings=514, **sizes
+    )
+    transformers.RobertaModel(config).save_pretrained(pretrained)
+    (pretrained / "vocab.json").write_text(json.dumps({p: i for i, p in enumerate(pieces)}))
+    (pretrained / "merges.txt").write_text("#version: 0.2\n")
+    (tmp_path / "teacher.toml").write_text(
+        f"""
+        architecture = "transformer"
+        scales = ["uw"]
+        default_scale = "uw"
+        network = {{ pretrained = '{pretrained}', frozen_layers = 0 }}
+        stages = [{{ sources = {{ uw = 1 }}, epochs = 3 }}]
+        """
+    )
+    options = ("--data", gold_data, "--text", text, "--output", tmp_path / "student")
+    assert factuality("distill", student_config, *options)[0] == 0
+
+    nlp = spacy.blank("en")
+    settings = {"model_path": str(tmp_path / "student" / "work" / "teacher"), "events": "all"}
+    nlp.add_pipe("factuality", config=settings)
+    texts = ["Jo failed to swim.", "unpunctuated " * 300]
+    for doc, single in zip(nlp.pipe(texts), map(nlp, texts), strict=True):
+        assert np.allclose(*([t._.factuality for t in each] for each in (doc, single)), atol=1e-4)
+
+
+def test_thresholds_separate_the_labels():
+    labels = ["nonfactual", "uncertain", "uncertain", "factual"]
+    low, high = best_thresholds(labels, [-0.45, -0.35, 1.95, 2.05])
+    assert (low, high) == (-0.4, 2.0)
+
+
+@pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.toml")), ids=lambda path: path.stem)
+def test_the_projects_configs_are_valid(path):
+    assert read_config(path).stages
