@@ -16,7 +16,7 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
+def progress(title: str, total: int | None) -> Iterator[Callable[[int, str], None]]:
     """Gives a function to call with the amount done and a remark."""
     console = Console(stderr=True)
     logged_at = time.monotonic()
@@ -25,9 +25,13 @@ def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
         nonlocal logged_at
         bar.update(task, completed=done, description=f"{title} {remark}")
         if not console.is_terminal and time.monotonic() - logged_at > _LOG_SECONDS:
-            say(f"{title}: {done:,} of {total:,} {remark}")
+            say(f"{title}: {done:,} of {total:,} {remark}" if total else f"{title}: {remark}")
             logged_at = time.monotonic()
 
-    with Progress(console=console, disable=not console.is_terminal, transient=True) as bar:
+    # By default rich would send standard output, which holds results, to standard error.
+    bar = Progress(
+        console=console, disable=not console.is_terminal, transient=True, redirect_stdout=False
+    )
+    with bar:
         task = bar.add_task(title, total=total)
         yield update

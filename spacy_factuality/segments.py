@@ -7,6 +7,8 @@ from spacy.tokens import Doc
 
 from spacy_factuality.sentences import split_sentences
 
+_CURLED = {'"': "“”", "'": "‘’"}
+
 
 class Segment(NamedTuple):
     """A sentence without its white space."""
@@ -22,6 +24,20 @@ def segments(doc: Doc) -> list[Segment]:
         starts = [token.i for token in doc if token.i == 0 or token.is_sent_start]
         ranges = [range(*bounds) for bounds in pairwise([*starts, len(doc)])]
     else:
-        ranges = list(split_sentences(words))
+        ranges = list(split_sentences(_with_curled_quotes(doc, words)))
     sentences = ([index for index in span if not words[index].isspace()] for span in ranges)
     return [Segment(kept, [words[index] for index in kept]) for kept in sentences if kept]
+
+
+def _with_curled_quotes(doc: Doc, words: list[str]) -> list[str]:
+    """The spacing tells whether a straight quote opens or closes, and the splitter sees none."""
+    curled = list(words)
+    for index, word in enumerate(words):
+        if word in _CURLED:
+            before = doc[index - 1].text_with_ws if index else " "
+            after = doc[index].whitespace_ or "".join(words[index + 1 : index + 2]) or " "
+            if before[-1].isspace() != after[0].isspace():
+                curled[index] = _CURLED[word][after[0].isspace()]
+            elif not before[-1].isspace():
+                curled[index] = _CURLED[word][not after[0].isalnum()]
+    return curled
