@@ -1,14 +1,13 @@
 """Picks, from a folder of text, the sentences that a student learns most from."""
 
-import gzip
 import hashlib
 import heapq
 import json
 import re
-import zlib
 from collections.abc import Container, Iterator
 from pathlib import Path
 
+from spacy_factuality.documents.decoding import open_text
 from spacy_factuality.errors import FactualityError
 
 _SUFFIXES = (".txt", ".jsonl", ".txt.gz", ".jsonl.gz")
@@ -65,12 +64,11 @@ def _sentences(folder: Path) -> Iterator[str]:
 
 
 def _documents(path: Path) -> Iterator[str]:
-    opener = gzip.open if path.suffix == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as lines:
+        with open_text(path) as lines:
             if ".jsonl" not in path.suffixes:
-                yield lines.read()
+                yield re.sub(r"\r\n?", "\n", lines.read())
             else:
                 yield from (str(json.loads(line)["text"]) for line in lines if line.strip())
-    except (ValueError, LookupError, TypeError, EOFError, OSError, zlib.error) as error:
+    except (ValueError, LookupError, TypeError, OSError) as error:
         raise FactualityError(f"Cannot read {path}: {error!r}.") from error

@@ -1,0 +1,1 @@
+"""Reading people's files, and showing the events in them."""

@@ -1,0 +1,72 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+LOG_LOADS = """
+import os
+
+def logged_blank(language, blank=spacy.blank):
+    with open({log!r}, "a") as log:
+        print(os.getpid(), file=log)
+    return blank(language)
+
+spacy.blank = logged_blank
+"""
+TASKS = 4
+
+
+def blocks(page):
+    """Each block of Python, with the output that the page shows right below it."""
+    pattern = r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?"
+    return re.findall(pattern, (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+def recipe(words):
+    [found] = [block for block in blocks("guide.md") if words in block[0]]
+    return found
+
+
+@pytest.mark.parametrize("words", ['== "factual"', "span_ruler", "en_core_web_sm"])
+def test_recipes(words, capsys):
+    if words == "en_core_web_sm":
+        pytest.importorskip(words)
+    code, shown = recipe(words)
+    exec(code, {})
+    assert capsys.readouterr().out == shown
+
+
+def test_the_spark_recipe_loads_the_model_once(tmp_path):
+    pytest.importorskip("pyspark")
+    if not (shutil.which("java") or "JAVA_HOME" in os.environ):
+        pytest.skip("needs Java")
+    code, shown = recipe("SparkSession")
+    worker = recipe("# factuality_worker.py")[0] + LOG_LOADS.format(log=str(tmp_path / "loads"))
+    (tmp_path / "factuality_worker.py").write_text(worker)
+    (tmp_path / "job.py").write_text(code)
+    settings = {
+        "PYSPARK_PYTHON": sys.executable,
+        "SPARK_LOCAL_IP": "127.0.0.1",
+        "PYSPARK_SUBMIT_ARGS": f"--master local[1] --conf spark.default.parallelism={TASKS} "
+        "--conf spark.ui.enabled=false pyspark-shell",
+    }
+    printed = subprocess.check_output(
+        [sys.executable, "job.py"], cwd=tmp_path, env=os.environ | settings, text=True, timeout=300
+    )
+    assert printed == shown
+    workers = (tmp_path / "loads").read_text().split()
+    assert len(set(workers)) == len(workers) < TASKS
+
+
+def test_the_python_in_the_manual(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for code, _ in blocks("annotate.md"):
+        exec(code, names)
+    assert capsys.readouterr().out.startswith("failed -")
+    assert "fy-nonfactual" in (tmp_path / "page.html").read_text("utf-8")
