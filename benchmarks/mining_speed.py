@@ -40,7 +40,7 @@ PEER_REGEX = re.compile(
 
 def write_wet(sources: list[str], path: Path, megabytes: int) -> int:
     """Returns the size of the content, which is what every speed here is reckoned on."""
-    members = []
+    members: list[tuple[int, bytes]] = []
     for source in sources:
         chunks = decompress(fetch(source, 60), "zlib", Tally())
         for header, body in read_records(chunks, MAX_RECORD_BYTES, Tally()):
@@ -145,11 +145,12 @@ def memory(path: Path, size: int) -> None:
 
 def spark(path: Path, size: int, files_per_core: int = 12) -> None:
     """Time whole runs on files as large as a crawl's, once Spark has started."""
-    from pyspark import SparkConf, SparkContext
+    from pyspark import SparkContext
 
     from mining.inputs import Input
     from mining.mine import mine
     from mining.run_folder import RunFolder
+    from mining.spark import quiet_configuration
     from mining.store import open_store
 
     folder = RunFolder(open_store(str(path.with_name("run")), Network()))
@@ -160,8 +161,7 @@ def spark(path: Path, size: int, files_per_core: int = 12) -> None:
     for file in files[1:]:
         os.link(first, file.address)
     for used in sorted({1, cores}):
-        configuration = SparkConf().set("spark.log.level", "ERROR")
-        with SparkContext(f"local[{used}]", "benchmark", conf=configuration):
+        with SparkContext(f"local[{used}]", conf=quiet_configuration("benchmark")):
             mine(files[:used], folder, Settings(), inputs=[], overwrite=True)
             started = time.perf_counter()
             report = mine(files, folder, Settings(), inputs=[], overwrite=True)

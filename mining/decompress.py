@@ -75,7 +75,7 @@ def _with_isal(chunks: Iterator[bytes]) -> Iterator[bytes]:
         with igzip.open(_ChunkFile(chunks), "rb") as file:
             while chunk := file.read(CHUNK_BYTES):
                 yield chunk
-    except (EOFError, gzip.BadGzipFile, isal_zlib.IsalError) as error:
+    except (EOFError, gzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise DamagedGzipError from error
 
 

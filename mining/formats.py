@@ -14,7 +14,7 @@ from warcio.statusandheaders import StatusAndHeadersParser
 
 from mining.decompress import CHUNK_BYTES, GZIP_MAGIC, peek
 from mining.errors import MiningError
-from mining.html import html_to_text
+from mining.html import TooDeepError, html_to_text
 from mining.search import decode
 from mining.tally import Tally
 from mining.warc import STARTS_ARCHIVE, read_records
@@ -23,6 +23,7 @@ _SNIFF_BYTES = 4096
 _JSONL_NAME = re.compile(r"\.(jsonl|ndjson|json)(\.gz)?$", re.IGNORECASE)
 _ARCHIVE_NAME = re.compile(r"\.(warc|wet)(\.gz)?$", re.IGNORECASE)
 _STARTS_JSONL = re.compile(rb'\s*\{\s*"[^"\n]*"\s*:')
+_CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x1a]")
 _WARC_TYPE = re.compile(rb"\n(?i:warc-type):[ \t]*(\w+)")
 _CONTENT_TYPE = re.compile(rb"\n(?i:content-type):[ \t]*([^\r\n]*)")
 _HTTP_PARSER = StatusAndHeadersParser([], verify=False)
@@ -39,7 +40,7 @@ def read_blocks(
         yield from _joined(_archive_texts(chunks, max_bytes, tally))
         if not tally.records:
             raise MiningError("it is named like a WARC or WET file, but holds no WARC record")
-    elif b"\0" in head:
+    elif len(_CONTROL_BYTE.findall(head)) > 2 + len(head) // 20:  # a stray one is no matter
         raise MiningError("it is not text: give WET, WARC, text or JSONL, plain or gzip")
     elif _JSONL_NAME.search(name) and head.lstrip().startswith(b"["):
         raise MiningError("it is a JSON array, not JSON Lines: write one JSON object a line")
@@ -163,7 +164,11 @@ def _decode_content(body: bytes, encoding: str, limit: int) -> bytes:
 def _page_text(body: bytes, content_type: str, tally: Tally) -> bytes:
     content_type = content_type.lower()
     if "html" in content_type:
-        return html_to_text(decode(b"".join(_without_byte_order_mark(iter([body]))))).encode()
+        try:
+            return html_to_text(decode(b"".join(_without_byte_order_mark(iter([body]))))).encode()
+        except TooDeepError:
+            tally.skipped["html_too_deep"] += 1
+            return b""
     if content_type.startswith("text/plain"):
         return body
     tally.skipped["not_text"] += 1

@@ -2,6 +2,9 @@
 
 from lxml import etree
 
+# The parser's time for each stray end tag grows with the depth, so a page could stall a task.
+MAX_DEPTH = 2000
+_FEED_BYTES = 64 * 1024
 _HIDDEN = frozenset({"script", "style", "template", "noscript"})
 _INLINE_TAGS = (
     "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp small span "
@@ -10,11 +13,16 @@ _INLINE_TAGS = (
 _INLINE = frozenset(_INLINE_TAGS.split())
 
 
+class TooDeepError(Exception):
+    """A page nests more than MAX_DEPTH elements."""
+
+
 class _TextCollector:
-    """A parser target. No tree is built, so memory stays flat however the page is nested."""
+    """A parser target. No tree is built, so memory stays small."""
 
     def __init__(self) -> None:
         self._parts: list[str] = []
+        self._depth = 0
         self._hidden = 0
         self._preformatted = 0
 
@@ -25,6 +33,9 @@ class _TextCollector:
         self._cross(tag, -1)
 
     def _cross(self, tag: str, step: int) -> None:
+        self._depth += step
+        if self._depth > MAX_DEPTH:
+            raise TooDeepError
         if tag in _INLINE:
             return
         self._parts.append("\n")
@@ -44,5 +55,7 @@ class _TextCollector:
 def html_to_text(html: str) -> str:
     """A block element or <br> ends a line. A line break in the source is only a space."""
     parser = etree.HTMLParser(target=_TextCollector(), encoding="utf-8", huge_tree=True)
-    parser.feed(html.encode().replace(b"\r\n", b"\n") or b" ")
+    content = html.encode().replace(b"\r\n", b"\n") or b" "
+    for start in range(0, len(content), _FEED_BYTES):
+        parser.feed(content[start : start + _FEED_BYTES])
     return str(parser.close())

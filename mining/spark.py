@@ -37,7 +37,7 @@ def spark_context(name: str) -> Iterator[SparkContext]:
     running = SparkContext._active_spark_context
     if not (running or os.environ.get("JAVA_HOME") or shutil.which("java")):
         raise MiningError("Spark needs Java 17 or newer: install it, or set JAVA_HOME")
-    context = running or SparkContext(conf=_configuration(name))
+    context = running or SparkContext(conf=quiet_configuration(name))
     if re.fullmatch(r"local(\[.*\])?", context.master or ""):
         # Local workers then need no set-up, even when this package is not installed.
         context.pythonExec = sys.executable
@@ -59,14 +59,12 @@ def spark_context(name: str) -> Iterator[SparkContext]:
             context.stop()
 
 
-def _configuration(name: str) -> SparkConf:
+def quiet_configuration(name: str) -> SparkConf:
     """Quiet unless `--conf spark.log.level=...` asks for more, so that progress can be seen."""
     SparkContext._ensure_initialized()  # until then, SparkConf cannot see spark-submit's options
-    defaults = {"spark.log.level": "ERROR", "spark.ui.showConsoleProgress": "false"}
-    configuration = SparkConf().setAppName(name)
-    for key, value in defaults.items():
-        configuration.setIfMissing(key, value)
-    return configuration
+    configuration = SparkConf().setIfMissing("spark.app.name", name)
+    configuration.set("spark.ui.showConsoleProgress", "false")
+    return configuration.setIfMissing("spark.log.level", "ERROR")
 
 
 def scan_files(

@@ -1,3 +1,4 @@
+import doctest
 import json
 import subprocess
 import sys
@@ -154,3 +155,9 @@ def test_it_works_from_a_zip_with_the_standard_library_alone(tmp_path):
     )
     printed = subprocess.check_output([sys.executable, "-IS", "-c", code], cwd=tmp_path, text=True)
     assert printed.startswith("-|+ code.zip")
+
+
+def test_the_manuals_example():
+    manual = Path(__file__).resolve().parents[2] / "docs" / "lexicons.md"
+    outcome = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert outcome.attempted and not outcome.failed

@@ -1,5 +1,5 @@
 import random
-import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,7 +15,9 @@ ARCHIVE = wet(*(f"{forgot(n)}\n{random.Random(n).randbytes(30_000).hex()}" for n
 @pytest.fixture
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr(time, "sleep", waits.append)
+    # Not time.sleep itself, on which other libraries' threads would then spin.
+    for module in ("retry", "scan"):
+        monkeypatch.setattr(f"mining.{module}.time", SimpleNamespace(sleep=waits.append))
     return waits
 
 

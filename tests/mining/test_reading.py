@@ -45,6 +45,7 @@ SAME_TEXT = {
     "gzip": gzip.compress(TEXT.encode()),
     "padded gzip": gzip.compress(TEXT.encode()) + bytes(100),
     "CRLF": TEXT.replace("\n", "\r\n").encode(),
+    "a stray NUL": TEXT.replace("here", "\0").encode(),
     "CR": TEXT.replace("\n", "\r").encode(),
     "UTF-8 mark": TEXT.encode("utf-8-sig"),
     "UTF-16": TEXT.encode("utf-16"),
@@ -86,7 +87,8 @@ def test_every_format_gives_the_same_matches(read, kind):
         ("<script>x = '<p>a'</script><style>b</style><!-- c -->d", ["d"]),
         ("<pre>a\nb</pre>c\r\nd", ["a", "b", "c d"]),
         ("<meta charset=gbk>I&#8217;m ’", ["I’m ’"]),
-        pytest.param("<div>" * 5000 + "deep", ["deep"], id="deep"),
+        pytest.param("<div>" * 1900 + "deep", ["deep"], id="deep"),
+        pytest.param("<p>" + "’" * 10**5, ["’" * 10**5], id="long"),
         ("", []),
     ],
 )
@@ -102,19 +104,21 @@ def test_what_is_left_out_is_counted_by_reason(read):
         response(forgot(2), "Content-Type: image/png"),
         response(forgot(3), "Content-Encoding: br"),
         response(gzip.compress(bytes(10**5)), "Content-Encoding: gzip"),
-        record(forgot(4) + " " * 1000),
+        record(forgot(4) + " " * 9000),
+        response(gzip.compress(b"<b>" * 2100), "Content-Encoding: gzip"),
         record(""),
         record("", "response", headers="Content-Type: text/dns\r\n"),
         record(forgot(5)),
     ]
-    rows, tally = read(members(archive), max_record_bytes=1000)
-    assert (rows, tally.records, tally.damage) == (rows_of(forgot(5)), 9, {})
+    rows, tally = read(members(archive), max_record_bytes=9000)
+    assert (rows, tally.records, tally.damage) == (rows_of(forgot(5)), 10, {})
     assert tally.skipped == {
         "not_content": 1,
         "http_status": 1,
         "not_text": 2,
         "content_encoding": 1,
         "too_large": 2,
+        "html_too_deep": 1,
     }
 
 
