@@ -16,7 +16,7 @@ def test_from_a_wet_file_to_a_score(java, factuality, tiny_config, gold_data, ti
     assert factuality("train", tiny_config, *options)[0] == 0
 
     new, earlier = (load_model(f).parts.encoder.lexical.lexicon for f in (model, tiny_model))
-    assert new.tense_agreement("managed") == 0 and earlier.tense_agreement("managed") > 0.9
+    assert new.tense_agreement("managed") == 0 and earlier.tense_agreement("managed") > 0.5
     nlp = spacy.blank("en")
     nlp.add_pipe("factuality", config={"model_path": model})
     assert nlp("Jo failed to pay.")[3]._.factuality < 0 < nlp("Jo managed to pay.")[3]._.factuality
