@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.annotate_cost PROSE.jsonl.gz [--part memory|speed]
 
 Memory: each row of a JSONL file has one sentence to score and a 10 kB field to carry through, so
-100 MB of input holds about 1 MB of text for the network. Speed: 1 MB of paragraphs.
+100 MB of input holds about 2 MB of text for the network. Speed: 1 MB of paragraphs.
 The peer is what a user would write: load the rows, `nlp.pipe`, and print JSON.
 """
 

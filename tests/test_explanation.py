@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 import spacy
@@ -83,6 +84,14 @@ def test_work_is_bounded_in_a_long_sentence(nlp, monkeypatch):
     monkeypatch.setattr(model, "predict", lambda s: words_read.extend(map(len, s)) or predict(s))
     assert explain(nlp, word(doc, "leave"))[0].token.text == "failed"
     assert 0 < sum(words_read) <= 4 * REACH * model.parts.encoder.max_words
+
+
+def test_a_model_without_a_lexicon_uses_the_packaged_one(nlp, monkeypatch):
+    model = find_component(nlp).get_model()
+    encoder = partial(model.parts.encoder)  # like a transformer's, it has no lexical features
+    encoder.max_words = model.parts.encoder.max_words
+    monkeypatch.setattr(model, "parts", model.parts._replace(encoder=encoder))
+    assert explain(nlp, nlp("Jo failed to leave.")[3])[0].signature == "-|+"
 
 
 def test_mistakes(nlp):

@@ -1,5 +1,6 @@
 """Annotates a stream of documents in order, in bounded memory, on one core or several."""
 
+import os
 import signal
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -38,6 +39,8 @@ def annotate_documents(
 
 
 def _load(model_path: Path | None, explain: bool) -> "Annotator":
+    # torch keeps a compiled kernel for each shape of batch, and by default they fill 150 MB.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8")
     # Imported here, so that a process that only hands out work does without torch.
     from spacy_factuality.documents.annotator import Annotator
 

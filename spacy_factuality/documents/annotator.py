@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from spacy_factuality.component import FactualityComponent
-from spacy_factuality.documents.analysis import find_cues, sentences_of
+from spacy_factuality.documents.analysis import sentences_of
 from spacy_factuality.documents.plain_text import PlainText
 from spacy_factuality.documents.records import Sentence
 from spacy_factuality.documents.tokenizing import ForgetfulTokenizer
+from spacy_factuality.explanation import explain_events
+from spacy_factuality.extensions import SPANS_KEY
 
 
 class Annotator:
@@ -19,8 +21,9 @@ class Annotator:
     def __call__(self, texts: Sequence[str]) -> list[list[Sentence]]:
         plain = [PlainText(text) for text in texts]
         docs = list(self._component.pipe(self._tokenize(each.text) for each in plain))
-        cues = find_cues(self._component, docs) if self._explain else [None] * len(docs)
+        heads = [[span[0] for span in doc.spans[SPANS_KEY]] for doc in docs]
+        cues = explain_events(self._component, heads) if self._explain else [None] * len(docs)
         return [
-            sentences_of(doc, doc_cues, each.original_span)
-            for doc, doc_cues, each in zip(docs, cues, plain, strict=True)
+            sentences_of(doc, doc_heads, doc_cues, each.original_span)
+            for doc, doc_heads, doc_cues, each in zip(docs, heads, cues, plain, strict=True)
         ]

@@ -7,11 +7,11 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_factuality.documents.analysis import find_cues, sentences_of
+from spacy_factuality.documents.analysis import sentences_of
 from spacy_factuality.documents.page import fragment, page
 from spacy_factuality.documents.records import Annotated, Document
 from spacy_factuality.errors import FactualityError
-from spacy_factuality.explanation import find_component
+from spacy_factuality.explanation import explain_events, find_component
 from spacy_factuality.extensions import SPANS_KEY
 from spacy_factuality.files import replacing
 
@@ -39,11 +39,13 @@ def view(nlp: Language, docs: str | Doc | Iterable[str | Doc]) -> View:
     """Events coloured by score, with their cues. Takes texts, or Docs that `nlp` has processed."""
     component = find_component(nlp)
     processed = [_processed(nlp, doc) for doc in ([docs] if isinstance(docs, str | Doc) else docs)]
-    cues = find_cues(component, processed)
+    # Not from the spans: a later component may have merged tokens.
+    heads = [[token for token in doc if token._.factuality is not None] for doc in processed]
+    cues = explain_events(component, heads)
     return View(
         [
-            Annotated(Document(doc.text), sentences_of(doc, doc_cues))
-            for doc, doc_cues in zip(processed, cues, strict=True)
+            Annotated(Document(doc.text), sentences_of(doc, doc_heads, doc_cues))
+            for doc, doc_heads, doc_cues in zip(processed, heads, cues, strict=True)
         ]
     )
 

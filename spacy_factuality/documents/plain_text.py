@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 
 from lexicons.function_words import CLAUSE_OPENERS, DETERMINERS, PREPOSITIONS
 
@@ -12,6 +13,7 @@ _GAP = re.compile(r"\s{2,}|[^\S ]")
 _INVISIBLE = re.compile("[\0\u00ad\u200b\u2060\ufeff]+")
 _LONG_RUN = re.compile(r"(?<!\S)\S{201,}")
 _MAX_RUN = 200
+_MIN_WRAP_WIDTH = 30
 _LINE_BREAK = re.compile(r"\r\r?\n|[\n\r\v\x85\u2028]")
 _BULLET = re.compile(r"[•‣◦]|[-–*]\s")
 _NEVER_LAST = (CLAUSE_OPENERS | DETERMINERS | PREPOSITIONS) - {"off", "out", "up", "down", "over"}
@@ -61,7 +63,7 @@ def _spacing(text: str) -> Iterator[tuple[int, int, str]]:
     line_ends = [
         (start, end) for start, end, breaks in gaps if breaks == 1 and start > 0 and end < len(text)
     ]
-    is_wrapped = len(line_ends) < 2 or any(_is_mid_sentence(text, *gap) for gap in line_ends)
+    is_wrapped = _is_wrapped(text, line_ends)
     in_list = bool(_BULLET.match(text.lstrip()))
     for start, end, breaks in gaps:
         has_bullet = bool(_BULLET.match(text, end))
@@ -80,14 +82,26 @@ def _count_breaks(gap: str) -> int:
     return 2 if "\u2029" in gap else len(_LINE_BREAK.findall(gap))
 
 
+def _is_wrapped(text: str, line_ends: list[tuple[int, int]]) -> bool:
+    """If not, the text has a statement, a heading or a paragraph on each line."""
+    if len(line_ends) < 2 or any(_is_mid_sentence(text, *gap) for gap in line_ends):
+        return True
+    lines = [line.rstrip() for line in _LINE_BREAK.split(text)]
+    width = max(map(len, lines))
+    return width >= _MIN_WRAP_WIDTH and all(
+        len(line) + 1 + len(following.split(maxsplit=1)[0]) > width
+        for line, following in pairwise(lines)
+        if line and following
+    )
+
+
 def _is_mid_sentence(text: str, start: int, end: int) -> bool:
-    """Where no line break is, the text has a statement, heading or paragraph on each line."""
     last_word = text[max(start - 20, 0) : start].split()[-1].lower()
     return text[end].islower() or last_word in _NEVER_LAST or last_word.endswith((",", "-"))
 
 
 def _splits_compound(text: str, start: int, end: int) -> bool:
-    before = text[max(start - 3, 0) : start]
-    return (
-        before.endswith("-") and before.rstrip("-")[-1:].isalnum() and text[end : end + 1].isalnum()
-    )
+    """As in "well-known", but not "over- or underpaid"."""
+    before, after = text[max(start - 3, 0) : start], text[end : end + 4]
+    ends_in_hyphen = before.endswith("-") and before.rstrip("-")[-1:].isalnum()
+    return ends_in_hyphen and after[:1].isalnum() and not after.startswith(("and ", "or "))

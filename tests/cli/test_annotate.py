@@ -10,7 +10,7 @@ import textwrap
 import pytest
 from spacy.tokens import DocBin
 
-from spacy_factuality.documents import analysis, annotation, tokenizing
+from spacy_factuality.documents import annotation, annotator, tokenizing
 from spacy_factuality.documents.annotation import annotate_documents
 from spacy_factuality.documents.records import Document
 from spacy_factuality.progress import progress
@@ -93,7 +93,7 @@ def test_standard_input(jsonl, monkeypatch):
 
 
 def test_explanations_cost_nothing_unless_asked_for(jsonl, factuality, monkeypatch):
-    monkeypatch.delattr(analysis, "explain_events")
+    monkeypatch.delattr(annotator, "explain_events")
     assert "cues" not in jsonl("--text", "Jo failed to leave.")[0]["events"][0]
     assert factuality("annotate", "--text", "Jo left.", "--format", "html", "--no-explain")[0] == 0
 

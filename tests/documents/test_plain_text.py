@@ -29,6 +29,11 @@ def test_wrapping_is_undone_at_any_width(ending):
             "We did not:\n\n- close the plant\n\n- cut jobs",
         ),
         ("Jo did not go\nSam called\nWe paid", "Jo did not go\n\nSam called\n\nWe paid"),
+        (
+            "The panel never got to question\nJo Smith, Sam Lee or Professor\nKim.",
+            "The panel never got to question Jo Smith, Sam Lee or Professor Kim.",
+        ),
+        ("over-\nor underpaid", "over- or underpaid"),
         ("Nobody saw\nJo leave.", "Nobody saw Jo leave."),
         ("=" * 401, f"{'=' * 200} {'=' * 200} ="),
     ],

@@ -72,6 +72,10 @@ def test_repeated_and_empty_names_lose_no_cell(read):
     assert found.fields == {"column_1": "0", "a": "1", "a_3": "2", "b": ""}
 
 
+def test_a_nul_after_a_cell_is_not_binary(read):
+    assert read("text,id\nJo left.\0,1\n", "a.csv")[0].fields == {"id": "1"}
+
+
 def test_excel_unicode_text_is_a_table(read):
     content = "id\ttext\r\n1\tJo left, sadly.\r\n2\tWe did not pay.\r\n".encode("utf-16")
     assert contents(read(content, "a.txt")) == ROWS
