@@ -11,7 +11,10 @@ from spacy_factuality.documents.decoding import open_text
 from spacy_factuality.errors import FactualityError
 
 _SUFFIXES = (".txt", ".jsonl", ".txt.gz", ".jsonl.gz")
-_SENTENCE_END = re.compile(r"(?:(?<=[a-z0-9)]{2}[.?!])|(?<=[.?!][\"”]))\s+(?=[\"“]?[A-Z])|\n\s*\n")
+_SENTENCE_END = re.compile(
+    r"(?:(?<=[a-z0-9)]{2}[.?!])(?<!Mrs\.|Gen\.|Rev\.|Sen\.|Rep\.|Gov\.|Col\.)|(?<=[.?!][\"”]))"
+    r"\s+(?=[\"“]?[A-Z])|\n\s*\n"
+)
 _MIN_WORDS, _MAX_WORDS = 4, 40
 # A negation, a modal or condition, and a clause under a verb.
 _OPERATORS = {

@@ -51,6 +51,7 @@ class Distillation(BaseModel, extra="forbid"):
     teacher: str  # a model folder, or the config that trains one
     gold: list[Annotated[str, _one_of(DATASETS)]] = []  # training sets to label as well
     probes: NonNegativeInt = 0  # generated sentences that put each verb in each frame
+    negated: NonNegativeInt = 0  # sampled sentences to label again with their verb negated
     words: PositiveInt = 1_000_000
     shard_words: PositiveInt = 25_000
 

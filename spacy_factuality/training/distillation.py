@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from itertools import islice
 from pathlib import Path
 
+import lexicons
 from spacy_factuality.corpora.example import Example
 from spacy_factuality.corpora.gold import gold_examples, read_gold
 from spacy_factuality.corpora.prose import select_sentences, sentence_key
@@ -17,6 +19,7 @@ from spacy_factuality.training.device import choose_device
 from spacy_factuality.training.run import train
 from spacy_factuality.training.silver import label_sentences
 from spacy_factuality.training.sources import Sources
+from spacy_factuality.unified.edits import negate_trigger
 from spacy_factuality.unified.generator import Generator
 from spacy_factuality.unified.labelled import english
 from spacy_factuality.unified.markup import EVALUATION_FILES, read_marked
@@ -52,18 +55,21 @@ def distill(
 def sentences_to_label(
     settings: Distillation, text: Path | None, data: Path, seed: int
 ) -> list[list[list[str]]]:
-    """Gold training sentences, verb probes and sampled text, less all evaluation sentences."""
+    """Gold training sentences, verb probes, and sampled and edited text, less evaluation ones."""
     held_out = _evaluation_keys(data)
     gold = [example.words for name in settings.gold for example in gold_examples(data, name)]
     generator = Generator(lift_phrases(gold), seed)
     probes = [[word.text for word in generator.words("probe")] for _ in range(settings.probes)]
-    groups = [[s for s in g if sentence_key("".join(s)) not in held_out] for g in (gold, probes)]
+    groups = [gold, probes]
     if text is None:
         say("No --text folder was given, so the teacher labels only gold sentences and probes.")
-        return groups
-    say(f"Choosing sentences from {text}")
-    sampled = select_sentences(text, settings.words, seed, held_out)
-    return [*groups, [[token.text for token in english().make_doc(s)] for s in sampled]]
+    else:
+        say(f"Choosing sentences from {text}")
+        sampled = select_sentences(text, settings.words, seed, held_out)
+        prose = [[token.text for token in english().make_doc(sentence)] for sentence in sampled]
+        negated = filter(None, (negate_trigger(words, lexicons.load()) for words in prose))
+        groups += [list(islice(negated, settings.negated)), prose]
+    return [[s for s in group if sentence_key("".join(s)) not in held_out] for group in groups]
 
 
 def _evaluation_keys(data: Path) -> set[str]:

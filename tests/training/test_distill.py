@@ -18,7 +18,9 @@ CONFIGS = Path(__file__).parents[2] / "configs"
 def student_config(tiny_config, tmp_path):
     path = tmp_path / "student.toml"
     stages = tiny_config.read_text().replace("uds-ih2 = 1, uw = 1", "silver = 2")
-    path.write_text(stages + 'hint_weight = 1\n[distill]\nteacher = "teacher.toml"\nshard_words = 50\n')
+    path.write_text(
+        stages + 'hint_weight = 1\n[distill]\nteacher = "teacher.toml"\nshard_words = 50\n'
+    )
     return path
 
 

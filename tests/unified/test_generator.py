@@ -4,8 +4,10 @@ import re
 import numpy as np
 import pytest
 
+import lexicons
 from spacy_factuality.corpora.prose import sentence_key
 from spacy_factuality.unified import generator
+from spacy_factuality.unified.edits import negate_trigger
 from spacy_factuality.unified.grammar import Section, implied, read_grammar
 from spacy_factuality.unified.inflection import inflections
 from spacy_factuality.unified.labelled import marked_tokens, relabelled_examples, written_examples
@@ -76,6 +78,19 @@ def test_phrases_stop_before_what_could_change_a_value():
     assert phrases.subjects == [(["the", "old", "mill"], False)]
     assert phrases.actions == [["close", "the", "big", "gate", "at", "noon"]]
     assert phrases.transitives == [["close", "the", "big", "gate"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "negated"),
+    [
+        ("Jo managed to pay", "Jo did not manage to pay"),
+        ("Jo knows that we paid", "Jo does not know that we paid"),
+        ("Jo has managed to pay", ""),
+        ("Jo managed a shop", ""),
+    ],
+)
+def test_negating_a_trigger(text, negated):
+    assert negate_trigger(text.split(), lexicons.load()) == (negated.split() or None)
 
 
 def test_markup_puts_each_label_on_its_word():
