@@ -4,14 +4,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 
 from spacy_factuality.component import FactualityComponent
+from spacy_factuality.corpora.example import Example
 from spacy_factuality.corpora.gold import read_gold
 from spacy_factuality.metrics import mean_absolute_error, pearson
 from spacy_factuality.model import Model
-from spacy_factuality.scales import LABELS, MAX_SCORE
-from spacy_factuality.unified.labelled import english, marked_tokens
+from spacy_factuality.scales import LABELS, MAX_SCORE, Thresholds
+from spacy_factuality.unified.labelled import UNIFIED_COLUMN, english, marked_tokens
 from spacy_factuality.unified.markup import LABEL_SCORES, MarkedSentence
 
 # Rudinger et al. 2018, Table 4, test splits: MAE and r of L-biLSTM(2)-S, and the best r of any row.
@@ -64,11 +66,28 @@ def score_marked(
 def evaluate_labels(model: Model, sentences: Sequence[MarkedSentence]) -> dict[str, Any]:
     """Label accuracy over the marked events, and each label's recall."""
     labels, scores = score_marked(model, sentences)
+    return _agreement(model, [LABEL_SCORES[label] for label in labels], scores)
+
+
+def evaluate_examples(model: Model, examples: Sequence[Example]) -> dict[str, Any]:
+    """As `evaluate_labels`, for a user's own examples."""
+    targets = [example.targets[:, UNIFIED_COLUMN] for example in examples]
+    heads = [np.flatnonzero(~np.isnan(row)).tolist() for row in targets]
+    gold = [
+        float(row[index]) for row, marked in zip(targets, heads, strict=True) for index in marked
+    ]
+    rows = [(example.words, marked) for example, marked in zip(examples, heads, strict=True)]
+    return _agreement(model, gold, _scores_at(model, None, rows))
+
+
+def _agreement(model: Model, gold: list[float], scores: list[float]) -> dict[str, Any]:
+    # A gold score has the label that it is nearest to, whichever model is measured.
+    labels = [Thresholds().label(score) for score in gold]
     right = [
         label for label, score in zip(labels, scores, strict=True)
         if model.thresholds.label(score) == label
     ]  # fmt: skip
-    return _closeness([LABEL_SCORES[label] for label in labels], scores) | {
+    return _closeness(gold, scores) | {
         "accuracy": len(right) / len(labels),
         "baseline_accuracy": labels.count(LABELS[0]) / len(labels),
         "recall": {x: right.count(x) / labels.count(x) for x in LABELS if x in labels},

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
-from spacy_factuality.cli.options import DataOption, ModelPathOption
+from spacy_factuality.cli.options import DataOption, ExamplesOption, ModelPathOption
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.scales import DATASETS, UNIFIED
 
@@ -25,6 +26,7 @@ def evaluate(
         list[str] | None,
         typer.Option(metavar="NAME", help=f"{', '.join(_NAMES)}. Default: all the model can do."),
     ] = None,
+    examples: ExamplesOption = None,
     split: Split = Split.test,
     model_path: ModelPathOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
@@ -34,14 +36,21 @@ def evaluate(
         raise FactualityError(f"Unknown data set {unknown[0]!r}. Use one of: {', '.join(_NAMES)}.")
 
     from spacy_factuality.corpora.download import data_folder
-    from spacy_factuality.evaluation import PAPER, evaluate_dataset, evaluate_labels
+    from spacy_factuality.corpora.own import own_examples
+    from spacy_factuality.evaluation import (
+        PAPER,
+        evaluate_dataset,
+        evaluate_examples,
+        evaluate_labels,
+    )
     from spacy_factuality.progress import say
     from spacy_factuality.storage import load_model
     from spacy_factuality.unified.markup import read_marked
 
     model = load_model(model_path)
-    results = {}
-    for name in dataset or [n for n in _NAMES if n in model.scales or n not in DATASETS]:
+    results = {str(path): evaluate_examples(model, own_examples([path])) for path in examples or ()}
+    possible = [name for name in _NAMES if name in model.scales or name not in DATASETS]
+    for name in dataset or ([] if examples else possible):
         if name == UNIFIED:  # it has no test split
             results[name] = evaluate_labels(model, read_marked("dev.tsv")) | {"split": "dev"}
         elif name == _CONSTRUCTIONS:
@@ -68,11 +77,12 @@ def _print_tables(results: dict[str, dict[str, Any]], split: str) -> None:
         box=None,
         caption="Paper: L-biLSTM(2)-S of Rudinger et al. 2018." if split == "test" else None,
     )
-    labels = Table("model-labelled", "events", "label accuracy", "always factual", box=None)
+    labels = Table("", "events", "label\naccuracy", "always\nfactual", "MAE", "r", box=None)
     for name, result in results.items():
         if "accuracy" in result:
-            figures = _figures(result["accuracy"], result["baseline_accuracy"])
-            labels.add_row(f"{name} ({result['split']})", str(result["n"]), *figures)
+            figures = _figures(*map(result.get, ("accuracy", "baseline_accuracy", "mae", "r")))
+            title = f"{name} ({result['split']}, model-labelled)" if "split" in result else name
+            labels.add_row(Text(title), str(result["n"]), *figures)
         else:
             paper = result.get("paper", {})
             own = _figures(result["mae"], result["r"], result["baseline_mae"])

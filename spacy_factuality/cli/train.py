@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_factuality.cli.options import DataOption
+from spacy_factuality.cli.options import DataOption, ExamplesOption
 
 
 class Device(StrEnum):
@@ -24,6 +24,7 @@ LexiconOption = Annotated[
 def train(
     config: ConfigArgument,
     output: OutputOption,
+    examples: ExamplesOption = None,
     data: DataOption = None,
     lexicon: LexiconOption = None,
     device: Device = Device.auto,
@@ -33,7 +34,8 @@ def train(
     from spacy_factuality.training.config import read_config
     from spacy_factuality.training.sources import Sources
 
-    run.train(read_config(config), output, Sources(data), lexicon=lexicon, device=device)
+    sources = Sources(data, example_files=examples or ())
+    run.train(read_config(config), output, sources, lexicon=lexicon, device=device)
     print(output)
 
 

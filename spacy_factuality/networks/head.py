@@ -22,7 +22,7 @@ class RegressionHead(nn.Module):
         nn.init.zeros_(self.own.bias)
 
     def forward(self, states: Tensor) -> Tensor:
-        """(..., width) -> (..., outputs): the scores, any hints, and the logit of being an event."""
+        """(..., width) -> (..., outputs): scores, any hints, and the logit of being an event."""
         hidden = torch.relu(self.hidden(states))
         hints = [] if self.hints is None else [self.hints(states)]
         return torch.cat([self.shared(hidden) + self.own(hidden), *hints, self.event(hidden)], -1)

@@ -18,9 +18,10 @@ from pydantic import (
 
 from spacy_factuality.architectures import find_architecture
 from spacy_factuality.errors import FactualityError
-from spacy_factuality.scales import DATASETS, SCALES
+from spacy_factuality.scales import DATASETS, SCALES, UNIFIED
 
-SOURCES = (*DATASETS, "relabelled", "written", "generated", "silver")
+SOURCES = (*DATASETS, "relabelled", "written", "generated", "silver", "examples")
+PACKAGED = "packaged"
 
 
 def _one_of(names: tuple[str, ...]) -> AfterValidator:
@@ -59,8 +60,9 @@ class Distillation(BaseModel, extra="forbid"):
 class Config(BaseModel, extra="forbid"):
     seed: NonNegativeInt = 0
     architecture: str = "bilstm"
-    scales: Annotated[list[Scale], Field(min_length=1)]
-    default_scale: Scale
+    start_from: str | None = None  # a model folder, or PACKAGED
+    scales: Annotated[list[Scale], Field(min_length=1)] = list(SCALES)
+    default_scale: Scale = UNIFIED
     event_threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5
     network: dict[str, Any] = {}
     stages: Annotated[list[Stage], Field(min_length=1)]
@@ -68,6 +70,11 @@ class Config(BaseModel, extra="forbid"):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        fixed = {"architecture", "network", "scales", "default_scale", "event_threshold"}
+        if self.start_from and (clash := fixed & self.model_fields_set):
+            raise ValueError(
+                f"`{min(clash)}` comes from the model in `start_from`, so leave it out"
+            )
         if self.default_scale not in self.scales:
             raise ValueError("`default_scale` must be one of `scales`")
         self.network = find_architecture(self.architecture).Settings(**self.network).model_dump()

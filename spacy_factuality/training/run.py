@@ -17,9 +17,9 @@ from spacy_factuality.evaluation import score_marked
 from spacy_factuality.files import replacing
 from spacy_factuality.model import Model
 from spacy_factuality.progress import progress, say
-from spacy_factuality.scales import Thresholds
+from spacy_factuality.scales import UNIFIED
 from spacy_factuality.storage import MANIFEST, load_model, save_model
-from spacy_factuality.training.config import Config, Stage
+from spacy_factuality.training.config import PACKAGED, Config, Stage
 from spacy_factuality.training.device import choose_device, describe_device
 from spacy_factuality.training.hints import giving_hints, hint_layer
 from spacy_factuality.training.loop import Batch, fit
@@ -42,7 +42,7 @@ def train(
 ) -> Model:
     """Writes a model to `output` after each stage. Run again, it does only what is left."""
     place = choose_device(device)
-    model = _model_so_far(config, output, lexicon)
+    model = _model_so_far(config, output, sources, lexicon)
     for number in range(len(model.training["stages"]), len(config.stages)):
         _claim_checkpoint(output, config, number, model)
         started = time.monotonic()
@@ -56,19 +56,25 @@ def train(
             }
         )
         low, high = best_thresholds(*score_marked(model, read_marked("dev.tsv")))
-        model.thresholds = Thresholds(low, high, config.event_threshold)
+        model.thresholds = model.thresholds._replace(nonfactual=low, factual=high)
         save_model(model, output)
         _drop_checkpoint(output)
         # Go on from the stored precision, as a resumed run would.
         model = load_model(output)
     _drop_checkpoint(output)
-    if model.thresholds.event != config.event_threshold:
+    if not config.start_from and model.thresholds.event != config.event_threshold:
         model.thresholds = model.thresholds._replace(event=config.event_threshold)
         save_model(model, output)
     return model
 
 
-def _model_so_far(config: Config, output: Path, lexicon: Path | None) -> Model:
+def _new_model(config: Config, lexicon: Path | None) -> Model:
+    if config.start_from:
+        if lexicon:
+            raise FactualityError("A model keeps its lexicon: drop --lexicon or `start_from`.")
+        new = load_model(None if config.start_from == PACKAGED else config.start_from)
+        new.training = {"seed": config.seed, "stages": [], "started_from": new.training}
+        return new
     torch.manual_seed(config.seed)
     architecture = find_architecture(config.architecture)
     settings = architecture.Settings(**config.network)
@@ -76,22 +82,31 @@ def _model_so_far(config: Config, output: Path, lexicon: Path | None) -> Model:
     new = Model(config.architecture, config.network, config.scales, config.default_scale, parts)
     new.finds_events = False
     new.training = {"seed": config.seed, "stages": []}
+    return new
+
+
+def _model_so_far(config: Config, output: Path, sources: Sources, lexicon: Path | None) -> Model:
+    new = _new_model(config, lexicon)
+    if checksums := sources.check_examples(config):
+        if UNIFIED not in new.scales:
+            raise FactualityError("--examples are on the `unified` scale, which this model lacks.")
+        new.training["examples"] = checksums
     if not (output / MANIFEST).exists():
         return new
     stored = load_model(output)
     done = [Stage(**stage["settings"]) for stage in stored.training["stages"]]
     if _identity(stored) != _identity(new) or done != config.stages[: len(done)]:
         raise FactualityError(
-            f"{output} holds a model trained with another config or lexicon. Choose another "
-            "--output, or remove that folder."
+            f"{output} holds a model trained with another config, lexicon or examples. Choose "
+            "another --output, or remove that folder."
         )
     return stored
 
 
 def _identity(model: Model) -> list[Any]:
     lexicon = hashlib.sha256(model.parts.files.get("lexicon.json", b"")).hexdigest()
-    seed = model.training["seed"]
-    return [model.architecture, model.settings, model.scales, model.default_scale, seed, lexicon]
+    start = [model.training.get(key) for key in ("seed", "started_from", "examples")]
+    return [model.architecture, model.settings, model.scales, model.default_scale, start, lexicon]
 
 
 def _claim_checkpoint(output: Path, config: Config, number: int, model: Model) -> None:
@@ -104,8 +119,8 @@ def _claim_checkpoint(output: Path, config: Config, number: int, model: Model) -
             _drop_checkpoint(output)
         elif stored_settings != settings:
             raise FactualityError(
-                f"{output} holds an unfinished run with another config or lexicon. Go back to "
-                f"those, choose another --output, or remove {output / _CHECKPOINT}."
+                f"{output} holds an unfinished run with another config, lexicon or examples. Go "
+                f"back to those, choose another --output, or remove {output / _CHECKPOINT}."
             )
         else:
             say(f"Resuming from {output / _CHECKPOINT}")

@@ -1,5 +1,7 @@
 """The training sentences behind each source name of a config."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +11,10 @@ import numpy as np
 from spacy_factuality.corpora.download import data_folder
 from spacy_factuality.corpora.example import EVENT, Example
 from spacy_factuality.corpora.gold import MARK_ALL_EVENTS, gold_examples
+from spacy_factuality.corpora.own import own_examples
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.progress import say
-from spacy_factuality.training.config import Stage
+from spacy_factuality.training.config import Config, Stage
 from spacy_factuality.unified.generator import Generator
 from spacy_factuality.unified.labelled import relabelled_examples, written_examples
 from spacy_factuality.unified.phrases import lift_phrases
@@ -23,10 +26,25 @@ _KNOW_STATES = frozenset(["relabelled", "written", "silver"])
 class Sources:
     given_data: Path | None = None
     silver: list[Example] | None = None  # what a teacher labelled
+    example_files: Sequence[Path] = ()
 
     @cached_property
     def data(self) -> Path:
         return data_folder(self.given_data, say)
+
+    @cached_property
+    def _own(self) -> list[Example]:
+        return own_examples(self.example_files)
+
+    def check_examples(self, config: Config) -> list[str]:
+        """Reads the user's files, so that a mistake shows before training. Gives checksums."""
+        if any("examples" in stage.sources for stage in config.stages) != bool(self.example_files):
+            raise FactualityError(
+                "--examples FILE and the config's source `examples` go together: add the other."
+            )
+        if self.example_files:
+            say(f"Read {len(self._own):,} labelled sentences.")
+        return [hashlib.sha256(path.read_bytes()).hexdigest() for path in self.example_files]
 
     def load(self, stage: Stage, seed: int) -> dict[str, list[Example]]:
         loaded = {name: self._read(name) for name in stage.sources if name != "generated"}
@@ -41,6 +59,8 @@ class Sources:
         return loaded
 
     def _read(self, name: str) -> list[Example]:
+        if name == "examples":
+            return self._own
         if name == "written":
             return written_examples()
         if name == "relabelled":
