@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
 from spacy_factuality.sentences import split_sentences
@@ -19,7 +20,8 @@ class Segment(NamedTuple):
 
 def segments(doc: Doc) -> list[Segment]:
     """Follows the Doc's own boundaries if it has any. The Doc is not changed."""
-    words = [token.text for token in doc]
+    # Several times faster than making each Token.
+    words = list(map(doc.vocab.strings.__getitem__, doc.to_array(ORTH).tolist()))
     if doc.has_annotation("SENT_START"):
         starts = [token.i for token in doc if token.i == 0 or token.is_sent_start]
         ranges = [range(*bounds) for bounds in pairwise([*starts, len(doc)])]

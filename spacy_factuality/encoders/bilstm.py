@@ -1,8 +1,10 @@
 """Words to the biLSTM's inputs. Any word has pieces, so none is unknown."""
 
 import zlib
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -29,19 +31,21 @@ class BiLSTMEncoder:
         """The word's spelling for the lexicon, its ids, and its features."""
         word = normalise(word)
         lower = word.lower()
-        pieces = self.tokenizer.encode(f" {lower}").ids
+        # Most words are one piece, and a look-up is much faster than encoding. "Ġ" is a space.
+        whole = self.tokenizer.token_to_id(f"Ġ{lower}") if lower.isascii() else None
+        pieces = [whole] if whole else self.tokenizer.encode(f" {lower}").ids
         if len(pieces) > _PIECES_A_WORD:
             pieces[_PIECES_A_WORD - 1 : -1] = []  # the last piece holds the inflection
         pieces += [0] * (_PIECES_A_WORD - len(pieces))
         suffix = zlib.crc32(lower[-3:].encode()) % _SUFFIX_BUCKETS
         shape = _SUFFIX_BUCKETS + next(i for i, fits in enumerate(_SHAPES) if fits(word))
-        ids = np.array([*pieces, suffix, shape], np.int64)
+        ids = array("q", [*pieces, suffix, shape])
         return lower, ids.tobytes(), self.lexical.of_word(lower).tobytes()
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
         lengths = np.array([len(words) for words in sentences], np.int64)
         spellings, id_rows, feature_rows = zip(
-            *(self._word(word) for words in sentences for word in words), strict=True
+            *map(self._word, chain.from_iterable(sentences)), strict=True
         )
         ids = np.frombuffer(b"".join(id_rows), np.int64).reshape(len(spellings), -1)
         features = np.frombuffer(b"".join(feature_rows), np.float32).reshape(len(spellings), -1)
