@@ -1,0 +1,1 @@
+"""Rebuilds the UDS-IH2 labels from the raw annotations, after Rudinger et al. 2018."""
