@@ -1,6 +1,7 @@
 """The spaCy pipeline component."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from spacy_factuality.extensions import LABEL, SCORE, SPANS_KEY, register_extens
 from spacy_factuality.model import EVENT_COLUMN, Model
 from spacy_factuality.segments import segments
 from spacy_factuality.storage import load_model, model_from_files, model_to_files, save_model
+from spacy_factuality.trees import ParsedWords, scheme_of
 
 _MAX_BATCH_TOKENS = 50_000
 _IMPORTED_IN = os.getpid()
@@ -37,7 +39,8 @@ class FactualityComponent:
 
     def use(self, model: Model) -> Model:
         model.column(self.scale)
-        self._event_finder = model if model.finds_events else load_model()
+        needs_help = not model.finds_events and self.events != "all"
+        self._event_finder = load_model() if needs_help else model
         ops = get_current_ops()
         if ops.device_type == "gpu" and torch.cuda.is_available():
             for each in (model, self._event_finder):
@@ -57,8 +60,10 @@ class FactualityComponent:
     def predict(self, docs: Sequence[Doc]) -> list[np.ndarray]:
         """For each Doc, a row a token as `Model.predict` gives it; NaN for white space."""
         model, finder = self.get_model(), self._event_finder
-        by_doc = [segments(doc) for doc in docs]
+        by_doc = [segments(doc, trees=model.parts.reads_trees) for doc in docs]
         sentences = [segment.words for found in by_doc for segment in found]
+        if model.parts.reads_trees:
+            _check_trees(sentences, model.tree_schemes.get(self.scale or model.default_scale))
         outputs = model.predict(sentences)
         if finder is not None and finder is not model:
             for output, found in zip(outputs, finder.predict(sentences), strict=True):
@@ -131,6 +136,21 @@ class FactualityComponent:
     def __setstate__(self, state: tuple[dict[str, Any], bytes]) -> None:
         FactualityComponent.__init__(self, **state[0])
         self.from_bytes(state[1])
+
+
+def _check_trees(sentences: list[list[str]], trained_on: str | None) -> None:
+    if not all(isinstance(words, ParsedWords) for words in sentences):
+        raise FactualityError(
+            "This model reads dependency trees, and the text has none. Add the component after a "
+            "parser, as in spacy.load('en_core_web_sm'), or use a linear model."
+        )
+    if trained_on and (found := scheme_of(sentences)) not in (None, trained_on):
+        warnings.warn(
+            f"This scale was trained on trees in the {trained_on} scheme, and the parser's follow "
+            f"the {found} scheme, so scores will be less accurate. Use a matching parser, another "
+            "scale, or a linear model.",
+            stacklevel=1,
+        )
 
 
 def _guard_against_fork() -> None:

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
 
 from spacy_factuality.component import FactualityComponent
 from spacy_factuality.corpora.example import Example
-from spacy_factuality.corpora.gold import read_gold
-from spacy_factuality.metrics import mean_absolute_error, pearson
+from spacy_factuality.corpora.gold import GoldRow, read_gold
+from spacy_factuality.metrics import bootstrap_intervals, mean_absolute_error, pearson
 from spacy_factuality.model import Model
 from spacy_factuality.scales import LABELS, MAX_SCORE, Thresholds
-from spacy_factuality.unified.labelled import UNIFIED_COLUMN, english, marked_tokens
+from spacy_factuality.unified.labelled import UNIFIED_COLUMN, doc_of, marked_tokens
 from spacy_factuality.unified.markup import LABEL_SCORES, MarkedSentence
 
 # Rudinger et al. 2018, Table 4, test splits: MAE and r of L-biLSTM(2)-S, and the best r of any row.
@@ -21,7 +20,15 @@ PAPER = {
     "uds-ih2": {"mae": 0.960, "r": 0.768, "best_r": 0.771},
     "uw": {"mae": 0.508, "r": 0.719, "best_r": 0.749},
     "meantime": {"mae": 0.427, "r": 0.335, "best_r": 0.613},
+    "factbank": {"mae": 0.427, "r": 0.826, "best_r": 0.857},
 }
+
+
+class ScoredEvent(NamedTuple):
+    row: int
+    word: int
+    gold: float
+    predicted: float
 
 
 def _scores_at(
@@ -29,7 +36,7 @@ def _scores_at(
 ) -> list[float]:
     component = FactualityComponent(model_path=None, scale=scale, events="all")
     component.use(model)
-    docs = component.pipe(Doc(english().vocab, words=words) for words, _ in rows)
+    docs = component.pipe(doc_of(words) for words, _ in rows)
     return [doc[i]._.factuality for doc, (_, heads) in zip(docs, rows, strict=True) for i in heads]
 
 
@@ -44,14 +51,36 @@ def _closeness(gold: list[float], predicted: list[float]) -> dict[str, Any]:
     }
 
 
-def evaluate_dataset(model: Model, data: Path, dataset: str, split: str) -> dict[str, Any]:
-    """MAE and r on the data set's own scale, over its one-word targets."""
+def predict_rows(model: Model, rows: Sequence[GoldRow], scale: str | None) -> list[ScoredEvent]:
+    # A linear model is read as without a parser, whether or not the rows have trees.
+    sentences = [row.words if model.parts.reads_trees else list(row.words) for row in rows]
+    heads = [row.scores for row in rows]
+    scores = iter(_scores_at(model, scale, list(zip(sentences, heads, strict=True))))
+    return [
+        ScoredEvent(number, word, gold, next(scores))
+        for number, row in enumerate(rows)
+        for word, gold in row.scores.items()
+    ]
+
+
+def predict_dataset(model: Model, data: Path, dataset: str, split: str) -> list[ScoredEvent]:
+    rows = read_gold(data, dataset, split, trees=model.parts.reads_trees)
+    return predict_rows(model, rows, dataset)
+
+
+def evaluate_dataset(
+    model: Model, data: Path, dataset: str, split: str
+) -> tuple[dict[str, Any], list[ScoredEvent]]:
+    """MAE and r on the data set's own scale, and the one-word targets that they cover."""
     model.column(dataset)
-    rows = read_gold(data, dataset, split)
-    gold = [score for row in rows for score in row.scores.values()]
-    predicted = _scores_at(model, dataset, [(row.words, row.scores) for row in rows])
-    left_out = sum(row.left_out for row in rows)
-    return _closeness(gold, predicted) | {"split": split, "left_out": left_out}
+    rows = read_gold(data, dataset, split, trees=model.parts.reads_trees)
+    events = predict_rows(model, rows, dataset)
+    gold, predicted = [e.gold for e in events], [e.predicted for e in events]
+    return (
+        _closeness(gold, predicted)
+        | bootstrap_intervals(gold, predicted, [event.row for event in events])
+        | {"split": split, "left_out": sum(row.left_out for row in rows)}
+    ), events
 
 
 def score_marked(

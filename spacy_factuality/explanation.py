@@ -13,12 +13,12 @@ import lexicons
 from lexicons import Entry
 from lexicons import function_words as fw
 from spacy_factuality.component import FactualityComponent
-from spacy_factuality.encoders.bilstm import BiLSTMEncoder
 from spacy_factuality.encoders.spelling import normalise
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.model import Model
 from spacy_factuality.segments import Segment, segments
 from spacy_factuality.sentences import windows
+from spacy_factuality.trees import ParsedWords
 
 MIN_EFFECT = 0.5
 MIN_SHARE = 0.25  # of the strongest effect
@@ -119,7 +119,7 @@ def explain_events(
         (
             words
             for _, passage, _, readings in ahead
-            for words in (passage.segment.words, *([w for _, w in each] for _, each in readings))
+            for words in (passage.segment.words, *(_words(passage, each) for _, each in readings))
         ),
     )
     for cues, passage, entries, readings in plans:
@@ -139,8 +139,8 @@ def _passages_as_scored(model: Model, column: int, events: Sequence[Token]) -> l
     if not events:
         return []
     doc = events[0].doc
-    passages = _passages(model, segments(doc), events)
-    if not doc.has_annotation("SENT_START"):
+    passages = _passages(model, segments(doc, trees=model.parts.reads_trees), events)
+    if model.parts.reads_trees or not doc.has_annotation("SENT_START"):
         return passages
     unsplit = Doc(doc.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc])
     others = _passages(model, segments(unsplit), events)
@@ -192,6 +192,13 @@ def _readings(passage: _Passage, entries: dict[int, Entry]) -> Iterator[tuple[in
                 yield at, [*before, (at, verb), *after]
 
 
+def _words(passage: _Passage, reading: _Reading) -> list[str]:
+    whole, words = passage.segment.words, [word for _, word in reading]
+    if isinstance(whole, ParsedWords):
+        return whole.select([position for position, _ in reading], words)
+    return words
+
+
 def _key(word: str) -> str:
     return normalise(word).lower()
 
@@ -234,8 +241,8 @@ def _cues(
 
 
 def _entries(model: Model, words: list[str]) -> dict[int, Entry]:
-    encoder = model.parts.encoder
-    lexicon = encoder.lexical.lexicon if isinstance(encoder, BiLSTMEncoder) else _packaged_lexicon()
+    lexical = getattr(model.parts.encoder, "lexical", None)
+    lexicon = lexical.lexicon if lexical else _packaged_lexicon()
     return lexicon.match([_key(word) for word in words])
 
 

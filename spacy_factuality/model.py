@@ -27,6 +27,9 @@ class Model:
     thresholds: Thresholds = field(default_factory=Thresholds)
     finds_events: bool = True
     training: dict[str, Any] = field(default_factory=dict)
+    # By scale: the corners of a rising curve, as the network's scores and what they become.
+    calibration: dict[str, list[list[float]]] = field(default_factory=dict)
+    tree_schemes: dict[str, str] = field(default_factory=dict)  # by scale, as it was trained
 
     def column(self, scale: str | None) -> int:
         """Where `predict` puts a scale; None is the default scale."""
@@ -54,6 +57,9 @@ class Model:
                 outputs = network(**{k: torch.from_numpy(a).to(device) for k, a in arrays.items()})
                 outputs[..., EVENT_COLUMN].sigmoid_()
                 rows = outputs.clamp_(-MAX_SCORE, MAX_SCORE).cpu().numpy()
+            for scale, (raw, adjusted) in self.calibration.items():
+                column = self.column(scale)
+                rows[..., column] = np.interp(rows[..., column], raw, adjusted)
             for index, row in zip(batch, rows, strict=True):
                 _, offset, number, kept = jobs[index]
                 if not len(results[number]):

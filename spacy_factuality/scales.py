@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 UNIFIED = "unified"
 DATASETS = ("uds-ih2", "uw", "meantime", "megaveridicality", "commitmentbank", "rp")
-SCALES = (UNIFIED, *DATASETS)
+FACTBANK = "factbank"  # only for those who hold its licence
+GOLD = (*DATASETS, FACTBANK)
+SCALES = (UNIFIED, *GOLD)
 MAX_SCORE = 3.0
 
 FACTUAL, UNCERTAIN, NONFACTUAL = LABELS = ("factual", "uncertain", "nonfactual")

@@ -7,6 +7,7 @@ from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
 from spacy_factuality.sentences import split_sentences
+from spacy_factuality.trees import ParsedWords
 
 _CURLED = {'"': "“”", "'": "‘’"}
 
@@ -18,7 +19,7 @@ class Segment(NamedTuple):
     words: list[str]
 
 
-def segments(doc: Doc) -> list[Segment]:
+def segments(doc: Doc, *, trees: bool = False) -> list[Segment]:
     """Follows the Doc's own boundaries if it has any. The Doc is not changed."""
     # Several times faster than making each Token.
     words = list(map(doc.vocab.strings.__getitem__, doc.to_array(ORTH).tolist()))
@@ -28,6 +29,9 @@ def segments(doc: Doc) -> list[Segment]:
     else:
         ranges = list(split_sentences(_with_curled_quotes(doc, words)))
     sentences = ([index for index in span if not words[index].isspace()] for span in ranges)
+    if trees and doc.has_annotation("DEP"):
+        parsed = ParsedWords(words, [t.head.i for t in doc], [t.dep_ for t in doc])
+        return [Segment(kept, parsed.select(kept)) for kept in sentences if kept]
     return [Segment(kept, [words[index] for index in kept]) for kept in sentences if kept]
 
 

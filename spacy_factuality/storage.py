@@ -33,6 +33,8 @@ def model_to_files(model: Model) -> dict[str, bytes]:
         "default_scale": model.default_scale,
         "thresholds": model.thresholds._asdict(),
         "finds_events": model.finds_events,
+        "calibration": model.calibration,
+        "tree_schemes": model.tree_schemes,
         "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
         "training": model.training,
     }
@@ -83,6 +85,8 @@ def _build(read: Callable[[str], bytes], origin: str) -> Model:
         thresholds=Thresholds(**manifest["thresholds"]),
         finds_events=manifest["finds_events"],
         training=manifest["training"],
+        calibration=manifest.get("calibration", {}),
+        tree_schemes=manifest.get("tree_schemes", {}),
     )
 
 

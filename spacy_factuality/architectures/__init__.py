@@ -14,7 +14,7 @@ from torch import nn
 
 from spacy_factuality.errors import FactualityError
 
-ARCHITECTURES = ("bilstm", "transformer")
+ARCHITECTURES = ("bilstm", "transformer", "paper")
 
 
 class Encoder(Protocol):
@@ -28,6 +28,8 @@ class Parts(NamedTuple):
     encoder: Encoder
     network: nn.Module
     files: dict[str, bytes]  # what `restore` needs
+    reads_trees: bool = False
+    has_event_output: bool = True
 
 
 def find_architecture(name: str) -> ModuleType:

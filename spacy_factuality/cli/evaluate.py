@@ -1,18 +1,18 @@
 import json
 from enum import StrEnum
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
+from spacy_factuality.cli.evaluation_tables import print_results
 from spacy_factuality.cli.options import DataOption, ExamplesOption, ModelPathOption
 from spacy_factuality.errors import FactualityError
-from spacy_factuality.scales import DATASETS, UNIFIED
+from spacy_factuality.scales import GOLD, UNIFIED
 
 _CONSTRUCTIONS = "constructions"
-_NAMES = (*DATASETS, UNIFIED, _CONSTRUCTIONS)
+_MODEL_LABELLED = (UNIFIED, _CONSTRUCTIONS)
+_NAMES = (*GOLD, *_MODEL_LABELLED)
 
 
 class Split(StrEnum):
@@ -30,69 +30,58 @@ def evaluate(
     split: Split = Split.test,
     model_path: ModelPathOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    analysis: Annotated[
+        bool, typer.Option("--analysis", help="Break the errors on UDS-IH2 down by construction.")
+    ] = False,
+    compare: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A second model, for --analysis.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plot predicted against gold scores.")
+    ] = None,
 ) -> None:
     """Measure a model: MAE and r on each data set, and label accuracy."""
     if unknown := [name for name in dataset or () if name not in _NAMES]:
         raise FactualityError(f"Unknown data set {unknown[0]!r}. Use one of: {', '.join(_NAMES)}.")
+    if compare and not analysis:
+        raise FactualityError("--compare adds a column to the analysis: add --analysis.")
 
+    from spacy_factuality import evaluation, plotting
+    from spacy_factuality.analysis import DATASET, analyse
     from spacy_factuality.corpora.download import data_folder
     from spacy_factuality.corpora.own import own_examples
-    from spacy_factuality.evaluation import (
-        PAPER,
-        evaluate_dataset,
-        evaluate_examples,
-        evaluate_labels,
-    )
     from spacy_factuality.progress import say
     from spacy_factuality.storage import load_model
     from spacy_factuality.unified.markup import read_marked
 
+    figure = plotting.new_figure(plot) if plot else None
     model = load_model(model_path)
-    results = {str(path): evaluate_examples(model, own_examples([path])) for path in examples or ()}
-    possible = [name for name in _NAMES if name in model.scales or name not in DATASETS]
-    for name in dataset or ([] if examples else possible):
-        if name == UNIFIED:  # it has no test split
-            results[name] = evaluate_labels(model, read_marked("dev.tsv")) | {"split": "dev"}
-        elif name == _CONSTRUCTIONS:
-            sentences = read_marked(f"constructions-{split}.tsv")
-            results[name] = evaluate_labels(model, sentences) | {"split": split}
-        else:
-            data = data_folder(data, say)
-            results[name] = evaluate_dataset(model, data, name, split)
-            if split == Split.test and name in PAPER:
-                results[name]["paper"] = PAPER[name]
+    possible = [name for name in GOLD if name in model.scales]
+    possible += () if model.parts.reads_trees else _MODEL_LABELLED
+    names = [*(dataset or ([] if examples or analysis else possible)), *[DATASET] * analysis]
+    if plot and not set(names) & set(GOLD):
+        raise FactualityError(f"--plot needs a --dataset with gold scores: {', '.join(GOLD)}.")
+    results = {
+        str(path): evaluation.evaluate_examples(model, own_examples([path]))
+        for path in examples or ()
+    }
+    scored = {}
+    for name in dict.fromkeys(names):
+        if name in _MODEL_LABELLED:
+            own_split = "dev" if name == UNIFIED else split  # `unified` has no test split
+            sentences = read_marked("dev.tsv" if name == UNIFIED else f"{name}-{split}.tsv")
+            results[name] = evaluation.evaluate_labels(model, sentences) | {"split": own_split}
+            continue
+        data = data_folder(data, say)
+        results[name], scored[name] = evaluation.evaluate_dataset(model, data, name, split)
+        if split == Split.test and name in evaluation.PAPER:
+            results[name]["paper"] = evaluation.PAPER[name]
+        if analysis and name == DATASET:
+            other = load_model(compare) if compare else None
+            results[name]["analysis"] = analyse(model, data, split, other)
     if as_json:
         print(json.dumps(results, indent=2))
     else:
-        _print_tables(results, split)
-
-
-def _figures(*values: float | None) -> list[str]:
-    return ["" if value is None else f"{value:.3f}" for value in values]
-
-
-def _print_tables(results: dict[str, dict[str, Any]], split: str) -> None:
-    scores = Table(
-        *(split, "events", "MAE", "r", "always +3\nMAE", "paper\nMAE", "paper\nr"),
-        box=None,
-        caption="Paper: L-biLSTM(2)-S of Rudinger et al. 2018." if split == "test" else None,
-    )
-    labels = Table("", "events", "label\naccuracy", "always\nfactual", "MAE", "r", box=None)
-    for name, result in results.items():
-        if "accuracy" in result:
-            figures = _figures(*map(result.get, ("accuracy", "baseline_accuracy", "mae", "r")))
-            title = f"{name} ({result['split']}, model-labelled)" if "split" in result else name
-            labels.add_row(Text(title), str(result["n"]), *figures)
-        else:
-            paper = result.get("paper", {})
-            own = _figures(result["mae"], result["r"], result["baseline_mae"])
-            scores.add_row(name, str(result["n"]), *own, *_figures(*map(paper.get, ("mae", "r"))))
-    console = Console()
-    for table in (scores, labels):
-        if table.rows:
-            console.print(table, "")
-    for name, result in results.items():
-        if result.get("left_out"):
-            console.print(
-                f"{name}: {result['left_out']} targets are not one word, and are left out."
-            )
+        print_results(results, split)
+    if plot:
+        plotting.plot_scores(figure, scored, plot)

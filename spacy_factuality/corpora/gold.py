@@ -1,16 +1,17 @@
-"""The public factuality data sets, in the JSONL format of Jiang & de Marneffe 2021."""
+"""The factuality data sets, as JSONL (Jiang & de Marneffe 2021) or as CoNLL with trees."""
 
 import json
 from pathlib import Path
 from typing import NamedTuple
 
+from spacy_factuality.corpora.conll import conllu_sentence, read_blocks, unified_sentence
 from spacy_factuality.corpora.example import EVENT, OUTPUTS, Example
 from spacy_factuality.errors import FactualityError
-from spacy_factuality.scales import MAX_SCORE
+from spacy_factuality.scales import FACTBANK, MAX_SCORE
 from spacy_factuality.sentences import split_sentences
 
 # Only in these does an unmarked word mean "no event".
-MARK_ALL_EVENTS = ("uds-ih2", "uw", "meantime")
+MARK_ALL_EVENTS = ("uds-ih2", "uw", "meantime", FACTBANK)
 
 
 class GoldRow(NamedTuple):
@@ -21,7 +22,12 @@ class GoldRow(NamedTuple):
     left_out: int
 
 
-def read_gold(data: Path, dataset: str, split: str) -> list[GoldRow]:
+def read_gold(data: Path, dataset: str, split: str, *, trees: bool = False) -> list[GoldRow]:
+    """With `trees`, each row's words are `ParsedWords`."""
+    if trees and dataset == "uds-ih2":
+        return _with_treebank(read_gold(data, dataset, split), data, split)
+    if trees or dataset == FACTBANK:
+        return _read_conll(data / dataset / f"{split}.conll")
     path = data / dataset / f"{split}.jsonl"
     if not path.is_file():
         raise FactualityError(f"{path} is missing. Fetch it: factuality download --data {data}")
@@ -44,13 +50,48 @@ def _parse_row(line: bytes) -> GoldRow:
     words = row["text"].split()
     scores = {}
     for target in row["targets"]:
-        (start, end), label = target["span1"], float(target["label"])
-        if not abs(label) <= MAX_SCORE:
-            raise ValueError(f"the label {label} is outside [-3, 3]")
+        (start, end), label = target["span1"], _label(target["label"])
         # A few released rows of RP point past the end.
         if end - start == 1 and 0 <= start < len(words):
             scores[start] = label
     return GoldRow(words, scores, len(row["targets"]) - len(scores))
+
+
+def _label(value: str | float) -> float:
+    if not abs(float(value)) <= MAX_SCORE:
+        raise ValueError(f"the label {value} is outside [-3, 3]")
+    return float(value)
+
+
+def _read_conll(path: Path) -> list[GoldRow]:
+    if not path.is_file():
+        raise FactualityError(
+            f"{path} is missing. FactBank, and the trees of data sets other than UDS-IH2, are read "
+            "from the Unified Factuality format: see docs/paper-models.md."
+        )
+    sentences = read_blocks(path, lambda block: unified_sentence(block, _label))
+    return [GoldRow(words, scores, 0) for words, scores in sentences if scores]
+
+
+def _with_treebank(rows: list[GoldRow], data: Path, split: str) -> list[GoldRow]:
+    name = f"treebank/en-ud-{split}.conllu"
+    paths = [f / f"{name}{end}" for f in (data, data.resolve().parent) for end in ("", ".gz")]
+    path = next(filter(Path.is_file, paths), None)
+    if path is None:
+        raise FactualityError(
+            f"UDS-IH2's trees need {paths[0]}, from release 1.4 of the UD English Web Treebank: "
+            "see docs/paper-models.md."
+        )
+    # Rows are in the treebank's order, and some sentences occur twice.
+    parsed, remaining = [], iter(read_blocks(path, conllu_sentence))
+    for row in rows:
+        words = next((words for words in remaining if words == row.words), None)
+        if words is None:
+            raise FactualityError(
+                f"{path} lacks the sentence “{' '.join(row.words[:8])}…”. Use release 1.4."
+            )
+        parsed.append(row._replace(words=words))
+    return parsed
 
 
 def row_example(row: GoldRow, dataset: str) -> Example:
@@ -61,8 +102,9 @@ def row_example(row: GoldRow, dataset: str) -> Example:
     return example
 
 
-def gold_examples(data: Path, dataset: str) -> list[Example]:
+def gold_examples(data: Path, dataset: str, *, trees: bool = False) -> list[Example]:
     """The labelled training sentences, cut as the component would cut them."""
-    rows = (row_example(row, dataset) for row in read_gold(data, dataset, "train"))
-    parts = (row.crop(part) for row in rows for part in split_sentences(row.words))
-    return [part for part in parts if part.is_labelled()]
+    rows = [row_example(row, dataset) for row in read_gold(data, dataset, "train", trees=trees)]
+    if not trees:
+        rows = [row.crop(part) for row in rows for part in split_sentences(row.words)]
+    return [row for row in rows if row.is_labelled()]

@@ -3,20 +3,19 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
 
+from spacy_factuality.corpora.conll import Block, blocks, unified_sentence
 from spacy_factuality.documents.decoding import NotText, open_text
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.extensions import SPANS_KEY, register_extensions
 from spacy_factuality.scales import LABELS, MAX_SCORE
-from spacy_factuality.unified.labelled import english
+from spacy_factuality.unified.labelled import doc_of, english
 
 _MISTAKES_SHOWN = 10
-_NO_SCORE = ("_", "")
 
 
 class Mark(NamedTuple):
@@ -115,37 +114,12 @@ def _from_json(line: str) -> LabelledDoc:
 
 
 def _conll_records(path: Path) -> Iterator[_Record]:
-    lines = (pair for pair in _lines(path) if not pair[1].startswith("#"))
-    for filled, group in groupby(lines, key=lambda pair: bool(pair[1].strip())):
-        if filled:
-            block = list(group)
-            yield f"sentence at line {block[0][0]}", partial(_from_conll, block)
+    return ((f"sentence at line {b[0][0]}", partial(_from_conll, b)) for b in blocks(path))
 
 
-def _from_conll(block: list[tuple[int, str]]) -> LabelledDoc:
-    """The Unified Factuality format: index, token, score, tag, head, relation, lemma."""
-    words, marks, heads = [], [], {}
-    for index, (number, line) in enumerate(block):
-        cells = line.split("\t") if "\t" in line else line.split()
-        try:
-            if len(cells) < 3 or not cells[1].strip():
-                raise ValueError("it needs an index, a token, and a score or _")
-            words.append(cells[1])
-            if cells[2].strip() not in _NO_SCORE:
-                marks.append(_mark(index, index + 1, cells[2]))
-            if len(cells) > 4 and cells[4] != "_":
-                if not (cells[4].isdigit() and int(cells[4]) < len(block)):
-                    raise ValueError(f"the head {cells[4]} is not from 0 to {len(block) - 1}")
-                heads[index] = int(cells[4])
-        except ValueError as error:
-            raise ValueError(f"in line {number}, {error}") from None
-    for index in heads:
-        ancestor = index
-        for _ in heads:
-            ancestor = heads.get(ancestor, ancestor)
-        if heads.get(ancestor, ancestor) != ancestor:
-            raise ValueError(f"the heads above line {block[index][0]} form a cycle")
-    return Doc(english().vocab, words=words), marks
+def _from_conll(block: Block) -> LabelledDoc:
+    words, found = unified_sentence(block, partial(_mark, 0, 1))
+    return doc_of(words), [mark._replace(start=i, end=i + 1) for i, mark in found.items()]
 
 
 def _docbin_records(path: Path) -> Iterator[_Record]:

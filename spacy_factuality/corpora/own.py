@@ -29,7 +29,8 @@ def own_examples(paths: Iterable[Path]) -> list[Example]:
             head = mark.start + int(chances.argmax())
             said = model.thresholds.label(predicted[head, model.column(None)])
             targets[head, [UNIFIED_COLUMN, EVENT]] = _score(mark, model.thresholds, said), 1
-        sentences = (Example(words, targets[indexes]) for indexes, words in segments(doc))
+        found = segments(doc, trees=True)
+        sentences = (Example(words, targets[indexes]) for indexes, words in found)
         examples += filter(Example.is_labelled, sentences)
     return examples
 

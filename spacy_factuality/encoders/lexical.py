@@ -17,20 +17,24 @@ FEATURES = 14
 class LexicalFeatures:
     def __init__(self, lexicon: Lexicon, *, signatures: bool, mined: bool) -> None:
         self.lexicon = lexicon
-        self._signatures = signatures
-        self._mined = mined
+        self.signatures = signatures
+        self.mined = mined
+
+    @property
+    def in_use(self) -> bool:
+        return self.signatures or self.mined
 
     def of_word(self, word: str) -> np.ndarray:
         features = np.zeros(FEATURES, np.float32)
-        if self._signatures:
+        if self.signatures:
             features[_EMBEDDING] = self.lexicon.lemma(word) is not None
-        if self._mined and (agreement := self.lexicon.tense_agreement(word)) is not None:
+        if self.mined and (agreement := self.lexicon.tense_agreement(word)) is not None:
             features[_MINED:] = 1, 2 * agreement - 1
         return features
 
     def add_signatures(self, words: Sequence[str], features: np.ndarray) -> None:
         """Marks, in a sentence's (words, FEATURES) array, the triggers whose frame it fits."""
-        if not self._signatures:
+        if not self.signatures:
             return
         for index, entry in self.lexicon.match(words).items():
             affirmed, negated = map(_IMPLICATIONS.index, entry.signature.split("|"))

@@ -8,6 +8,14 @@ from spacy_factuality.networks.head import RegressionHead
 _FORM_WIDTH = 18
 
 
+def mirror_index(lengths: Tensor, words: int) -> Tensor:
+    """Rows of a flattened (words, batch) that reverse each sentence and leave its padding."""
+    batch, device = len(lengths), lengths.device
+    position = torch.arange(words, device=device)[:, None]
+    mirrored = torch.where(position < lengths, lengths - 1 - position, position)
+    return (mirrored * batch + torch.arange(batch, device=device)).flatten()
+
+
 class BiLSTMLayer(nn.Module):
     """Two one-way LSTMs over right-padded rows.
 
@@ -63,9 +71,7 @@ class BiLSTMNetwork(nn.Module):
         embedded = [self.pieces(pieces.flatten(0, 1)), self.forms(forms.flatten(0, 1))]
         states = torch.cat([*(e.view(batch, words, -1) for e in embedded), lexical], dim=-1)
         states = states.transpose(0, 1).contiguous()
-        position = torch.arange(words, device=lengths.device)[:, None]
-        mirrored = torch.where(position < lengths, lengths - 1 - position, position)
-        mirror = (mirrored * batch + torch.arange(batch, device=lengths.device)).flatten()
+        mirror = mirror_index(lengths, words)
         for layer in self.layers:
             states = layer(self._drop(states), mirror)
         return self.head(self._drop(states)).transpose(0, 1)

@@ -18,9 +18,9 @@ from pydantic import (
 
 from spacy_factuality.architectures import find_architecture
 from spacy_factuality.errors import FactualityError
-from spacy_factuality.scales import DATASETS, SCALES, UNIFIED
+from spacy_factuality.scales import DATASETS, GOLD, SCALES, UNIFIED
 
-SOURCES = (*DATASETS, "relabelled", "written", "generated", "silver", "examples")
+SOURCES = (*GOLD, "relabelled", "written", "generated", "silver", "examples")
 PACKAGED = "packaged"
 
 
@@ -35,6 +35,7 @@ def _one_of(names: tuple[str, ...]) -> AfterValidator:
 
 Scale = Annotated[str, _one_of(SCALES)]
 Source = Annotated[str, _one_of(SOURCES)]
+Dataset = Annotated[str, _one_of(GOLD)]
 
 
 class Stage(BaseModel, extra="forbid"):
@@ -46,11 +47,22 @@ class Stage(BaseModel, extra="forbid"):
     scale_weights: dict[Scale, PositiveFloat] = {}
     hint_weight: NonNegativeFloat = 0
     generated_sentences: PositiveInt = 10_000
+    # The sources' proportions in an epoch, reached by repeating those that are too small.
+    mix: dict[Source, PositiveFloat] = {}
+    constant_rate: bool = False
+    keep_best: list[Dataset] = []  # the dev splits that choose among the epochs
+    calibrate: list[Dataset] = []
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.mix and self.mix.keys() != self.sources.keys():
+            raise ValueError("`mix` must name the same sources as `sources`")
+        return self
 
 
 class Distillation(BaseModel, extra="forbid"):
     teacher: str  # a model folder, or the config that trains one
-    gold: list[Annotated[str, _one_of(DATASETS)]] = []  # training sets to label as well
+    gold: list[Dataset] = []  # training sets to label as well
     probes: NonNegativeInt = 0  # generated sentences that put each verb in each frame
     negated: NonNegativeInt = 0  # sampled sentences to label again with their verb negated
     words: PositiveInt = 1_000_000
@@ -58,10 +70,11 @@ class Distillation(BaseModel, extra="forbid"):
 
 
 class Config(BaseModel, extra="forbid"):
+    name: str | None = None  # for tables of results
     seed: NonNegativeInt = 0
     architecture: str = "bilstm"
     start_from: str | None = None  # a model folder, or PACKAGED
-    scales: Annotated[list[Scale], Field(min_length=1)] = list(SCALES)
+    scales: Annotated[list[Scale], Field(min_length=1)] = [UNIFIED, *DATASETS]
     default_scale: Scale = UNIFIED
     event_threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5
     network: dict[str, Any] = {}
@@ -77,6 +90,8 @@ class Config(BaseModel, extra="forbid"):
             )
         if self.default_scale not in self.scales:
             raise ValueError("`default_scale` must be one of `scales`")
+        if self.architecture == "paper" and any(stage.hint_weight for stage in self.stages):
+            raise ValueError("the architecture `paper` takes no `hint_weight`")
         self.network = find_architecture(self.architecture).Settings(**self.network).model_dump()
         return self
 

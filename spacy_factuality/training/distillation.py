@@ -85,6 +85,8 @@ def _label(
     teacher: Path, groups: list[list[list[str]]], shards: Path, shard_words: int, device: str
 ) -> list[Example]:
     model = load_model(teacher)
+    if not model.parts.has_event_output:
+        raise FactualityError(f"{teacher} finds no events, so it cannot teach. Use a transformer.")
     model.parts.network.to(choose_device(device))
     checksums = json.dumps(json.loads((teacher / MANIFEST).read_bytes())["sha256"], sort_keys=True)
     name = hashlib.sha256(checksums.encode()).hexdigest()

@@ -28,11 +28,15 @@ def _head(model: Model) -> RegressionHead:
 
 @contextmanager
 def giving_hints(model: Model, layer: nn.Module | None) -> Iterator[None]:
-    _head(model).hints = layer
+    if not model.parts.has_event_output:
+        yield  # the paper's models have no such head
+        return
+    head = _head(model)
+    before, head.hints = head.hints, layer
     try:
         yield
     finally:
-        _head(model).hints = None
+        head.hints = before
 
 
 def hint_layer(model: Model) -> nn.Linear:

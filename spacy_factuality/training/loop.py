@@ -51,6 +51,7 @@ def fit(
     learning_rate: float,
     scale_weights: list[float],
     hint_weight: float,
+    constant_rate: bool,
     checkpoint: Path,
     on_step: Callable[[int, float], None],
 ) -> None:
@@ -67,7 +68,8 @@ def fit(
     for step in range(first, steps):
         network.train()
         warmth = (step + 1) / max(_WARMUP_SHARE * steps, 1)
-        optimizer.param_groups[0]["lr"] = learning_rate * min(warmth, 1 - step / steps)
+        factor = 1 if constant_rate else min(warmth, 1 - step / steps)
+        optimizer.param_groups[0]["lr"] = learning_rate * factor
         arrays, targets = batch_at(step)
         with torch.autocast(device.type, dtype=half, enabled=on_gpu):
             outputs = network(**{k: torch.from_numpy(a).to(device) for k, a in arrays.items()})
@@ -80,10 +82,11 @@ def fit(
         scaler.step(optimizer)
         scaler.update()
         optimizer.zero_grad()
+        # Before the checkpoint, so that a resumed run has missed no call.
+        on_step(step + 1, loss.item())
         if time.monotonic() - saved_at >= _CHECKPOINT_SECONDS:
             _save(checkpoint, network, optimizer, step + 1)
             saved_at = time.monotonic()
-        on_step(step + 1, loss.item())
 
 
 def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:

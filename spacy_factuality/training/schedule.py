@@ -15,7 +15,7 @@ def plan_epochs(
 ) -> list[list[list[Example]]]:
     """Each epoch's batches. A source shows all its sentences before it repeats one."""
     queues = {}
-    for name, share in stage.sources.items():
+    for name, share in _shares(stage, sources).items():
         examples = [part for example in sources[name] for part in _fit(example, max_words)]
         rounds = int(share * stage.epochs) + 1
         order = np.concatenate([random.permutation(len(examples)) for _ in range(rounds)])
@@ -30,6 +30,14 @@ def plan_epochs(
         batches = batches_by_length([len(e.words) for e in pooled], stage.batch_words)
         epochs.append([[pooled[i] for i in batches[b]] for b in random.permutation(len(batches))])
     return epochs
+
+
+def _shares(stage: Stage, sources: Mapping[str, list[Example]]) -> dict[str, float]:
+    if not stage.mix:
+        return stage.sources
+    sizes = {name: len(sources[name]) for name in stage.sources if sources[name]}
+    unit = max((stage.sources[n] * size / stage.mix[n] for n, size in sizes.items()), default=0)
+    return {name: unit * stage.mix[name] / size for name, size in sizes.items()}
 
 
 def _fit(example: Example, max_words: int) -> list[Example]:

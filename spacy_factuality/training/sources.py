@@ -46,8 +46,8 @@ class Sources:
             say(f"Read {len(self._own):,} labelled sentences.")
         return [hashlib.sha256(path.read_bytes()).hexdigest() for path in self.example_files]
 
-    def load(self, stage: Stage, seed: int) -> dict[str, list[Example]]:
-        loaded = {name: self._read(name) for name in stage.sources if name != "generated"}
+    def load(self, stage: Stage, seed: int, *, trees: bool = False) -> dict[str, list[Example]]:
+        loaded = {name: self._read(name, trees) for name in stage.sources if name != "generated"}
         if _KNOW_STATES & loaded.keys():
             # The gold data leaves states and most nouns unmarked, which would unteach them.
             for example in (e for name in MARK_ALL_EVENTS for e in loaded.get(name, ())):
@@ -58,7 +58,7 @@ class Sources:
             loaded["generated"] = [generator.example() for _ in range(stage.generated_sentences)]
         return loaded
 
-    def _read(self, name: str) -> list[Example]:
+    def _read(self, name: str, trees: bool) -> list[Example]:
         if name == "examples":
             return self._own
         if name == "written":
@@ -66,7 +66,7 @@ class Sources:
         if name == "relabelled":
             return relabelled_examples(self.data)
         if name != "silver":
-            return gold_examples(self.data, name)
+            return gold_examples(self.data, name, trees=trees)
         if self.silver is None:
             raise FactualityError(
                 "The source `silver` needs a teacher: run `distill`, not `train`."

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from spacy_factuality.corpora.example import EVENT, OUTPUTS, Example
 from spacy_factuality.corpora.gold import read_gold, row_example
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.scales import UNIFIED
+from spacy_factuality.trees import ParsedWords
 from spacy_factuality.unified.markup import (
     DATA,
     LABEL_SCORES,
@@ -25,6 +27,12 @@ UNIFIED_COLUMN = OUTPUTS.index(UNIFIED)
 @cache
 def english() -> Language:
     return spacy.blank("en")
+
+
+def doc_of(words: list[str]) -> Doc:
+    if isinstance(words, ParsedWords):
+        return Doc(english().vocab, list(words), heads=words.heads, deps=words.relations)
+    return Doc(english().vocab, words)
 
 
 def marked_tokens(sentence: MarkedSentence) -> tuple[list[str], dict[int, str]]:

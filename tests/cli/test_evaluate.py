@@ -22,7 +22,7 @@ def test_json_and_table(factuality, tiny_model, gold_data, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("dataset", "message"), [("factbank", "Use one of: uds-ih2"), ("rp", "no scale 'rp'")]
+    ("dataset", "message"), [("timebank", "Use one of: uds-ih2"), ("rp", "no scale 'rp'")]
 )
 def test_mistakes(factuality, tiny_model, gold_data, dataset, message):
     options = ("--model-path", tiny_model, "--data", gold_data, "--dataset", dataset)

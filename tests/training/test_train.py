@@ -5,7 +5,7 @@ import pytest
 import spacy
 import torch
 
-from spacy_factuality.training import loop, run
+from spacy_factuality.training import loop, stage
 
 
 def weights(folder):
@@ -33,7 +33,7 @@ def test_a_killed_run_resumes_to_the_same_weights(
 
         loop.fit(network, batch_at=watched, **settings)
 
-    monkeypatch.setattr(run, "fit", watched_fit)
+    monkeypatch.setattr(stage, "fit", watched_fit)
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
     options = ("--output", tmp_path / "model", "--data", gold_data, "--device", "cpu")
     with pytest.raises(RuntimeError, match="killed"):
@@ -71,7 +71,7 @@ def test_a_finished_model_takes_more_stages_but_no_other_config(
     [
         ("epochs", "epoks", "epoks"),
         ("width = 16", "width = -1", "width"),
-        ("uw = 1", "factbank = 1", "'factbank' is not one of uds-ih2"),
+        ("uw = 1", "timebank = 1", "'timebank' is not one of uds-ih2"),
         ("uw = 1", "silver = 1", "run `distill`"),
         ("uw = 1", "rp = 1", "factuality download"),
         ('default_scale = "uw"', 'default_scale = "rp"', "must be one of `scales`"),

@@ -1,0 +1,7 @@
+"""Rebuilds the results of Rudinger et al. 2018."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CONFIGS = ROOT / "configs" / "paper"
+METRICS = ROOT / "docs" / "paper-metrics"
