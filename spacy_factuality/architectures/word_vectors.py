@@ -17,6 +17,11 @@ def read_vectors(source: str, limit: int) -> tuple[list[str], np.ndarray]:
     for word, vector in _from_file(path) if path.is_file() else _from_pipeline(source):
         lower = word.lower()
         if len(found) == limit and lower not in found:
+            if "the" not in found:
+                raise FactualityError(
+                    f"{source} does not list common words first: its first {limit:,} lack “the”. "
+                    "Raise `vocabulary`."
+                )
             break
         if word == lower or lower not in found:
             found[lower] = vector
@@ -63,5 +68,6 @@ def _from_pipeline(name: str) -> Iterator[tuple[str, np.ndarray]]:
             "GloVe text file, or run: python -m spacy download en_core_web_lg"
         ) from error
     table = np.asarray(vocab.vectors.data)
-    for key, row in sorted(vocab.vectors.key2row.items(), key=lambda pair: pair[1]):
+    # The keys come commonest first; the table's rows are in no order.
+    for key, row in vocab.vectors.key2row.items():
         yield vocab.strings[key], table[row]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.vectors import Vectors
 
 from scripts.paper import CONFIGS, METRICS, results
 from scripts.paper.run import run
@@ -203,6 +204,18 @@ def test_vector_files(tmp_path):
     path.write_text("the 1 2\nof 3\n")
     with pytest.raises(FactualityError, match="line 2 is not a word and its 2 numbers"):
         read_vectors(str(path), 3)
+
+
+def test_a_pipelines_commonest_words_are_kept_whatever_their_rows(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.vocab.vectors = Vectors(data=np.array([[0.0], [1.0], [2.0]], np.float32))
+    for word, row in (("of", 2), ("the", 1), ("rare", 0)):
+        nlp.vocab.vectors.add(nlp.vocab.strings.add(word), row=row)
+    nlp.to_disk(tmp_path)
+    words, vectors = read_vectors(str(tmp_path), 2)
+    assert (words, vectors.tolist()) == (["of", "the"], [[2], [1]])
+    with pytest.raises(FactualityError, match="common words first"):
+        read_vectors(str(tmp_path), 1)
 
 
 def test_the_page_shows_the_saved_metrics_and_no_other_row(data, hybrid):
