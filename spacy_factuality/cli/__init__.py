@@ -8,6 +8,7 @@ from lexicons import LexiconError
 from spacy_factuality.cli.annotate import annotate
 from spacy_factuality.cli.download import download
 from spacy_factuality.cli.evaluate import evaluate
+from spacy_factuality.cli.recast import recast
 from spacy_factuality.cli.train import distill, train
 from spacy_factuality.errors import FactualityError
 
@@ -17,7 +18,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (annotate, evaluate, download, train, distill):
+for command in (annotate, evaluate, download, train, distill, recast):
     app.command()(command)
 
 

@@ -31,33 +31,34 @@ def read_gold(data: Path, dataset: str, split: str, *, trees: bool = False) -> l
     path = data / dataset / f"{split}.jsonl"
     if not path.is_file():
         raise FactualityError(f"{path} is missing. Fetch it: factuality download --data {data}")
-    rows = []
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
-        try:
-            if line.strip():
-                rows.append(_parse_row(line))
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            cause = f"no {error} field" if isinstance(error, KeyError) else error
-            raise FactualityError(
-                f"{path}, line {number}: {cause}. A line needs `text`, and `targets` that each "
-                "have `span1` and `label`."
-            ) from error
-    return rows
+    lines = enumerate(path.read_bytes().splitlines(), 1)
+    return [parse_row(line, f"{path}, line {number}") for number, line in lines if line.strip()]
 
 
-def _parse_row(line: bytes) -> GoldRow:
+def parse_row(line: str | bytes, place: str) -> GoldRow:
+    try:
+        return _parse_row(line)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        cause = f"no {error} field" if isinstance(error, KeyError) else error
+        raise FactualityError(
+            f"{place}: {cause}. A line needs `text`, and `targets` that each have `span1` and "
+            "`label`."
+        ) from error
+
+
+def _parse_row(line: str | bytes) -> GoldRow:
     row = json.loads(line)
     words = row["text"].split()
     scores = {}
     for target in row["targets"]:
-        (start, end), label = target["span1"], _label(target["label"])
+        (start, end), label = target["span1"], read_score(target["label"])
         # A few released rows of RP point past the end.
         if end - start == 1 and 0 <= start < len(words):
             scores[start] = label
     return GoldRow(words, scores, len(row["targets"]) - len(scores))
 
 
-def _label(value: str | float) -> float:
+def read_score(value: str | float) -> float:
     if not abs(float(value)) <= MAX_SCORE:
         raise ValueError(f"the label {value} is outside [-3, 3]")
     return float(value)
@@ -69,7 +70,7 @@ def _read_conll(path: Path) -> list[GoldRow]:
             f"{path} is missing. FactBank, and the trees of data sets other than UDS-IH2, are read "
             "from the Unified Factuality format: see docs/paper-models.md."
         )
-    sentences = read_blocks(path, lambda block: unified_sentence(block, _label))
+    sentences = read_blocks(path, lambda block: unified_sentence(block, read_score))
     return [GoldRow(words, scores, 0) for words, scores in sentences if scores]
 
 
