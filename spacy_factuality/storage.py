@@ -2,8 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
 
@@ -16,6 +18,7 @@ from spacy_factuality.scales import Thresholds
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
+ENTAILMENT_ARCHITECTURE = "attention"
 PACKAGED_MODEL = Path(__file__).parent / "packaged_model"
 
 
@@ -43,19 +46,26 @@ def model_to_files(model: Model) -> dict[str, bytes]:
 
 def model_from_files(read: Callable[[str], bytes], origin: str) -> Model:
     """Builds a model, on the CPU, from a function that returns a file's content by name."""
-    try:
+    fix = "Copy it again from its source, or leave `model_path` unset to use the packaged model."
+    with reporting_damage(origin, fix):
         return _build(read, origin)
+
+
+@contextmanager
+def reporting_damage(origin: str, fix: str) -> Iterator[None]:
+    try:
+        yield
     except FactualityError:
         raise
     except (OSError, LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
         cause = f"no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
-        raise FactualityError(
-            f"The model in {origin} is damaged ({cause}). Copy it again from its source, or "
-            "leave `model_path` unset to use the packaged model."
-        ) from error
+        raise FactualityError(f"The model in {origin} is damaged ({cause}). {fix}") from error
 
 
-def _build(read: Callable[[str], bytes], origin: str) -> Model:
+def read_files(
+    read: Callable[[str], bytes], origin: str
+) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The manifest, and the files that it vouches for."""
     manifest = json.loads(read(MANIFEST))
     if manifest["format_version"] > FORMAT_VERSION:
         raise FactualityError(
@@ -69,6 +79,17 @@ def _build(read: Callable[[str], bytes], origin: str) -> Model:
         files[name] = read(name)
         if hashlib.sha256(files[name]).hexdigest() != checksum:
             raise ValueError(f"{name} does not match its checksum")
+    return manifest, files
+
+
+def _build(read: Callable[[str], bytes], origin: str) -> Model:
+    manifest, files = read_files(read, origin)
+    if manifest["architecture"] == ENTAILMENT_ARCHITECTURE:
+        raise FactualityError(
+            f"{origin} holds an entailment model, which judges sentence pairs and scores no "
+            "events. Load it with spacy_factuality.entailment.load_entailment_model, and give "
+            "another folder here."
+        )
     if manifest["default_scale"] not in manifest["scales"]:
         raise ValueError("its default scale is not one of its scales")
     weights = safetensors.torch.load(files.pop(WEIGHTS))

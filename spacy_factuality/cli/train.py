@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from spacy_factuality.cli.options import DataOption, ExamplesOption
+from spacy_factuality.errors import FactualityError
 
 
 class Device(StrEnum):
@@ -30,12 +31,21 @@ def train(
     device: Device = Device.auto,
 ) -> None:
     """Train a model. The same command resumes a run that was stopped."""
+    from spacy_factuality.entailment.config import is_entailment_config, read_entailment_config
+    from spacy_factuality.entailment.training import train_entailment
     from spacy_factuality.training import run
     from spacy_factuality.training.config import read_config
     from spacy_factuality.training.sources import Sources
 
-    sources = Sources(data, example_files=examples or ())
-    run.train(read_config(config), output, sources, lexicon=lexicon, device=device)
+    if not is_entailment_config(config):
+        sources = Sources(data, example_files=examples or ())
+        run.train(read_config(config), output, sources, lexicon=lexicon, device=device)
+    elif examples or lexicon:
+        raise FactualityError(
+            f"{config} trains on the pairs that it names. Leave out --examples and --lexicon."
+        )
+    else:
+        train_entailment(read_entailment_config(config, data), output, device=device)
     print(output)
 
 

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -22,6 +22,7 @@ from spacy_factuality.scales import DATASETS, GOLD, SCALES, UNIFIED
 
 SOURCES = (*GOLD, "relabelled", "written", "generated", "silver", "examples")
 PACKAGED = "packaged"
+Schema = TypeVar("Schema", bound=BaseModel)
 
 
 def _one_of(names: tuple[str, ...]) -> AfterValidator:
@@ -97,8 +98,12 @@ class Config(BaseModel, extra="forbid"):
 
 
 def read_config(path: Path) -> Config:
+    return read_toml(path, Config, "docs/training.md")
+
+
+def read_toml(path: Path, schema: type[Schema], manual: str) -> Schema:
     try:
-        return Config(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return schema(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except OSError as error:
         raise FactualityError(f"Cannot read the config {path}: {error.strerror}.") from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -108,4 +113,4 @@ def read_config(path: Path) -> Config:
             f"{'.'.join(map(str, problem['loc'])) or 'config'}: {problem['msg']}"
             for problem in error.errors()
         )
-        raise FactualityError(f"{path}: {problems}. See docs/training.md.") from error
+        raise FactualityError(f"{path}: {problems}. See {manual}.") from error

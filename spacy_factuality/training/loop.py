@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from spacy_factuality.files import replacing
 
-# The network's inputs, and targets of shape (batch, words, outputs) with NaN for "unknown".
+# The network's inputs, and targets: for `fit`, (batch, words, outputs) with NaN for "unknown".
 Batch = tuple[dict[str, np.ndarray], np.ndarray]
 
 _WARMUP_SHARE = 0.05
@@ -59,23 +59,55 @@ def fit(
     device = next(network.parameters()).device
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(trained, lr=learning_rate, betas=(0.9, 0.98), fused=True)
+    weights = torch.tensor(scale_weights, device=device)
+
+    def rate_at(step: int) -> float:
+        warmth = (step + 1) / max(_WARMUP_SHARE * steps, 1)
+        return learning_rate * (1 if constant_rate else min(warmth, 1 - step / steps))
+
+    def loss_of(outputs: Tensor, targets: np.ndarray) -> Tensor:
+        wanted = torch.from_numpy(targets).to(device)
+        scored_words = int((~np.isnan(targets[..., : len(weights)])).any(-1).sum())
+        return factuality_loss(outputs, wanted, weights, hint_weight) / max(scored_words, 1)
+
+    descend(
+        network,
+        optimizer,
+        batch_at=batch_at,
+        rate_at=rate_at,
+        loss_of=loss_of,
+        steps=steps,
+        checkpoint=checkpoint,
+        on_step=on_step,
+    )
+
+
+def descend(
+    network: nn.Module,
+    optimizer: torch.optim.Optimizer,
+    *,
+    batch_at: Callable[[int], Batch],
+    rate_at: Callable[[int], float],
+    loss_of: Callable[[Tensor, np.ndarray], Tensor],
+    steps: int,
+    checkpoint: Path,
+    on_step: Callable[[int, float], None],
+) -> None:
+    """The loop itself, for any loss of outputs and targets. Resumes if `checkpoint` exists."""
+    trained = optimizer.param_groups[0]["params"]
+    device = trained[0].device
     on_gpu = device.type == "cuda"
     half = torch.bfloat16 if not on_gpu or torch.cuda.is_bf16_supported() else torch.float16
     scaler = torch.amp.GradScaler(device.type, enabled=half == torch.float16)
-    weights = torch.tensor(scale_weights, device=device)
     first = _resume(checkpoint, network, optimizer) if checkpoint.exists() else 0
     saved_at = time.monotonic()
     for step in range(first, steps):
         network.train()
-        warmth = (step + 1) / max(_WARMUP_SHARE * steps, 1)
-        factor = 1 if constant_rate else min(warmth, 1 - step / steps)
-        optimizer.param_groups[0]["lr"] = learning_rate * factor
+        optimizer.param_groups[0]["lr"] = rate_at(step)
         arrays, targets = batch_at(step)
         with torch.autocast(device.type, dtype=half, enabled=on_gpu):
             outputs = network(**{k: torch.from_numpy(a).to(device) for k, a in arrays.items()})
-        wanted = torch.from_numpy(targets).to(device)
-        scored_words = int((~np.isnan(targets[..., : len(weights)])).any(-1).sum())
-        loss = factuality_loss(outputs.float(), wanted, weights, hint_weight) / max(scored_words, 1)
+        loss = loss_of(outputs.float(), targets)
         scaler.scale(loss).backward()
         scaler.unscale_(optimizer)
         nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
