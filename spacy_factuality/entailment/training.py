@@ -111,7 +111,8 @@ def _fit(
     started = time.monotonic()
     words = [tokenize(pair.premise, pair.hypothesis) for pair in train]
     labels = np.array([pair.entailed for pair in train], np.float32)
-    random, batches = np.random.default_rng(config.seed), []
+    random = np.random.default_rng(config.seed)
+    batches: list[list[int]] = []
     for _ in range(config.epochs):
         order = random.permutation(len(train)).tolist()
         grouped = batches_of_like_length(words, order, config.batch_pairs)

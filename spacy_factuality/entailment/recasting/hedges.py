@@ -57,7 +57,9 @@ def _is_complement(tree: Tree, clause: int) -> bool:
         return word.tag == "VBG" and bool(openers & _COMPLEMENT_PREPOSITIONS)
     if word.relation in ("acl", "relcl"):
         return bool(openers)
-    return word.relation in ("xcomp", "ccomp")
+    # spaCy also calls the first of two sentences joined by a semicolon a ccomp.
+    is_spliced = any(between.text == ";" for between in tree.words[clause : word.head])
+    return word.relation in ("xcomp", "ccomp") and not is_spliced
 
 
 def _is_cancelled(tree: Tree, trigger: int) -> bool:

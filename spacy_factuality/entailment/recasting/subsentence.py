@@ -12,7 +12,8 @@ from spacy_factuality.entailment.recasting.tree import Tree
 # Footnote 7 of the thesis. A passive's auxiliary stays, or "Jo was fired" would be "Jo fired".
 _EXTERNAL = ("advmod", "advcl", "mark", "cc", "conj", "parataxis", "aux", "neg")
 _NOT_CONTENT = ("punct", "discourse", "vocative")
-_LOOSE_ENDS = ",;:.!?-–—\"“”`'"
+_LOOSE_ENDS = ",;:.!?-–—`'"
+_QUOTES = frozenset(['"', "“", "”", "``", "''"])  # a hypothesis may hold only one of a pair
 
 
 def subsentence(tree: Tree, event: int) -> list[int]:
@@ -50,7 +51,7 @@ def _external(tree: Tree, index: int) -> set[int]:
 
 def _uninverted(tree: Tree, head: int, subject: int, left_out: set[int], event: int) -> list[int]:
     """The clause with its subject before its verb, and a relative pronoun's noun after it."""
-    pronouns = set()
+    pronouns: set[int] = set()
     if tree[head].relation == "relcl":
         pronouns = {c for c in tree.children(head, "obj") if tree[c].is_among(RELATIVE_PRONOUNS)}
     words = tree.subtree(head, left_out | pronouns)
@@ -77,5 +78,6 @@ def _noun_phrase(tree: Tree, noun: int, clause: int) -> list[int]:
 
 
 def _trimmed(tree: Tree, indexes: list[int]) -> list[int]:
+    indexes = [index for index in indexes if tree[index].text not in _QUOTES]
     filled = [place for place, i in enumerate(indexes) if tree[i].text.strip().strip(_LOOSE_ENDS)]
     return indexes[filled[0] : filled[-1] + 1] if filled else []
