@@ -51,7 +51,7 @@ class Model:
             for number, words in enumerate(sentences)
             for context, kept in windows(len(words), encoder.max_words)
         ]
-        for batch in batches_by_length([len(job[0]) for job in jobs], _BATCH_WORDS):
+        for batch in batches_by_length([encoder.length(job[0]) for job in jobs], _BATCH_WORDS):
             arrays = encoder([jobs[index][0] for index in batch])
             with torch.inference_mode():
                 outputs = network(**{k: torch.from_numpy(a).to(device) for k, a in arrays.items()})

@@ -20,6 +20,9 @@ ARCHITECTURES = ("bilstm", "transformer", "paper")
 class Encoder(Protocol):
     max_words: int
 
+    def length(self, words: Sequence[str], /) -> int:
+        """The positions that a sentence takes in a batch."""
+
     def __call__(self, sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
         """The network's keyword arguments for one batch."""
 

@@ -21,6 +21,7 @@ FORMS = _SUFFIX_BUCKETS + len(_SHAPES)
 
 class BiLSTMEncoder:
     max_words = 160
+    length = staticmethod(len)
 
     def __init__(self, tokenizer: Tokenizer, lexical: LexicalFeatures) -> None:
         self.tokenizer = tokenizer

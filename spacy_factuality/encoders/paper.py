@@ -13,6 +13,7 @@ from spacy_factuality.trees import ParsedWords
 
 class PaperEncoder:
     max_words = 160
+    length = staticmethod(len)
 
     def __init__(
         self, words: list[str], vectors: np.ndarray, lexical: LexicalFeatures, *, trees: bool

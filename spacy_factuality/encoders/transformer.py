@@ -27,6 +27,9 @@ class TransformerEncoder:
         spaced = word if word in _UNSPACED else f" {word}"
         return self.tokenizer.encode(spaced, add_special_tokens=False).ids[:_PIECES_A_WORD]
 
+    def length(self, words: Sequence[str]) -> int:
+        return 2 + sum(len(self._pieces(word)) for word in words)
+
     def __call__(self, sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
         pieces, first_pieces, piece_counts = [], [], []
         for words in sentences:
