@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_factuality.documents.decoding import NotText, open_text
-from spacy_factuality.documents.output import open_output
+from spacy_factuality.documents.output import opened
 from spacy_factuality.errors import FactualityError
 
 ENTAILMENT, NO_ENTAILMENT = "entailment", "no_entailment"
@@ -23,7 +23,7 @@ class Pair(NamedTuple):
 def write_pairs(pairs: Iterable[Pair], path: Path) -> int:
     """Gives their number. The file is replaced only once it is whole."""
     count = 0
-    with open_output(path) as file:
+    with opened(path) as file:
         for premise, hypothesis, entailed in pairs:
             label = ENTAILMENT if entailed else NO_ENTAILMENT
             row = {"premise": premise, "hypothesis": hypothesis, "label": label}
