@@ -6,6 +6,7 @@ import typer
 
 from lexicons import LexiconError
 from spacy_factuality.cli.annotate import annotate
+from spacy_factuality.cli.check import check
 from spacy_factuality.cli.download import download
 from spacy_factuality.cli.evaluate import evaluate
 from spacy_factuality.cli.train import distill, train
@@ -17,7 +18,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (annotate, evaluate, download, train, distill):
+for command in (annotate, check, evaluate, download, train, distill):
     app.command()(command)
 
 

@@ -19,8 +19,12 @@ def write_jsonl(results: Iterable[Annotated], output: IO[bytes]) -> None:
             **result.document.fields_beside({"text", "events"}),
             "events": [_event(text, event) for event in result.events],
         }
-        line = json.dumps(record, ensure_ascii=False)
-        output.write(_UNSAFE.sub(lambda mark: f"\\u{ord(mark[0]):04x}", line).encode() + b"\n")
+        output.write(json_line(record))
+
+
+def json_line(record: dict[str, Any]) -> bytes:
+    line = json.dumps(record, ensure_ascii=False)
+    return _UNSAFE.sub(lambda mark: f"\\u{ord(mark[0]):04x}", line).encode() + b"\n"
 
 
 def _event(text: str, event: Event) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def format_for(path: Path | None) -> Format:
 
 def write(results: Iterable[Annotated], form: Format, path: Path | None, *, explain: bool) -> None:
     """To standard output if `path` is None. A file is replaced only once it is whole."""
-    with _opened(path) as output:
+    with opened(path) as output:
         if form == Format.table:
             # A terminal takes its own encoding, and a file UTF-8.
             if path is None and hasattr(sys.stdout, "reconfigure"):
@@ -73,7 +73,7 @@ def write(results: Iterable[Annotated], form: Format, path: Path | None, *, expl
 
 
 @contextmanager
-def _opened(path: Path | None) -> Iterator[IO[bytes]]:
+def opened(path: Path | None) -> Iterator[IO[bytes]]:
     if path is None:
         yield sys.stdout.buffer
         return

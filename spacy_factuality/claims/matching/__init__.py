@@ -1,0 +1,1 @@
+"""What a sentence says of a claim, by word lists and the factuality of its events."""

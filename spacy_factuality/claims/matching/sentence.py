@@ -1,0 +1,42 @@
+"""A report's sentence, read once for all the claims."""
+
+import re
+from functools import cached_property
+
+from spacy_factuality.claims.matching.changes import Change, changes_in
+from spacy_factuality.claims.matching.claim import Claim
+from spacy_factuality.claims.matching.clauses import Clauses
+from spacy_factuality.claims.matching.terms import terms_of
+
+
+class Sentence:
+    def __init__(self, text: str, company: re.Pattern[str] | None) -> None:
+        self.text = text
+        self.terms = terms_of(text, company)
+        self.meanings = frozenset(meaning for term in self.terms for meaning in term.implies)
+
+    @cached_property
+    def clauses(self) -> Clauses:
+        return Clauses(self.terms)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return changes_in(self.terms, self.clauses)
+
+    @property
+    def is_heading(self) -> bool:
+        """As is "Reducing our emissions", which does not say that they fell."""
+        if self.text.rstrip("\"'”’)").endswith((".", "!", "?")):
+            return False
+        return not any(
+            term.is_past
+            or term.number
+            or term.is_a("auxiliaries", "modals", "self", "intransitive")
+            for term in self.terms
+        )
+
+    def overlap(self, claim: Claim) -> float:
+        """The share of the claim's topics that occur anywhere in the sentence."""
+        total = sum(weight for _, weight in claim.topics)
+        found = sum(weight for term, weight in claim.topics if term.meanings & self.meanings)
+        return found / total if total else 0

@@ -1,0 +1,156 @@
+"""From the lines of a PDF's pages to paragraphs, in reading order."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lexicons.function_words import CLAUSE_OPENERS, DETERMINERS, PREPOSITIONS
+from spacy_factuality.claims.reading.paragraphs import ITEM_MARK, Paragraph
+from spacy_factuality.claims.reading.pdf_lines import Line, Page
+
+_MARGIN_SHARE = 0.12
+_MIN_REPEATS = 3
+_PAGE_NUMBER = re.compile(r"(?<![\d.,])\d{1,3}(?![\d%]|[.,]\d)")
+_FINISHED = re.compile(r"[.!?:][\"'”’)]*$")
+_NEVER_LAST = (CLAUSE_OPENERS | DETERMINERS | PREPOSITIONS) - {"all", "more", "up", "down", "out"}
+_SENTENCE_OPENERS = ("We", "Our", "The", "This", "These", "In", "At", "As")
+_MAX_LEADING = 0.75  # the white between two lines of a paragraph, in line heights
+_OPEN_BLOCKS = 30
+_LOOK_BACK = 8  # footnotes and captions may lie between the halves of a sentence
+_MIN_PROSE_WORDS = 5
+_MAX_CUTS = 50
+
+_Block = list[Line]
+
+
+@dataclass
+class _Growing:
+    paragraph: Paragraph
+    last_line: Line
+
+
+def paragraphs_of(pages: Sequence[Page]) -> list[Paragraph]:
+    found: list[_Growing] = []
+    for number, lines in enumerate(_without_running_heads(pages), 1):
+        for block in _in_reading_order(_blocks(lines)):
+            for at, part in enumerate(_split(block)):
+                text = "\n".join(line.text for line in part)
+                if not at and (start := _unfinished(found, part[0])):
+                    start.paragraph.append((text, number))
+                    start.last_line = part[-1]
+                else:
+                    found.append(_Growing([(text, number)], part[-1]))
+    return [each.paragraph for each in found]
+
+
+def _without_running_heads(pages: Sequence[Page]) -> Iterator[list[Line]]:
+    def key(page: Page, line: Line) -> str | None:
+        margin = (page.bottom - page.top) * _MARGIN_SHARE
+        if page.top + margin < line.top and line.bottom < page.bottom - margin:
+            return None
+        return _PAGE_NUMBER.sub("", line.text).strip()
+
+    counts = Counter(text for page in pages for text in {key(page, line) for line in page.lines})
+    repeats = max(min(_MIN_REPEATS, len(pages)), 2)
+    seen: set[str] = set()
+    for page in pages:
+        kept = []
+        for line in page.lines:
+            text = key(page, line)
+            is_running = text == "" or (text is not None and counts[text] >= repeats)
+            # A whole sentence is worth reading once, wherever it stands.
+            if not is_running or (line.text.endswith(".") and line.text not in seen):
+                kept.append(line)
+            if is_running:
+                seen.add(line.text)
+        yield kept
+
+
+def _blocks(lines: list[Line]) -> list[_Block]:
+    """Stacks each line under the one above it, even where columns are drawn row by row."""
+    blocks: list[_Block] = []
+    for line in lines:
+        above = (block for block in blocks[: -_OPEN_BLOCKS - 1 : -1] if _is_under(line, block[-1]))
+        if block := next(above, None):
+            block.append(line)
+        else:
+            blocks.append([line])
+    return blocks
+
+
+def _is_under(line: Line, above: Line) -> bool:
+    return (
+        -0.5 * line.height < line.top - above.bottom < _MAX_LEADING * line.height
+        and min(line.right, above.right) > max(line.left, above.left)
+        and _same_size(line, above)
+    )
+
+
+def _same_size(line: Line, other: Line) -> bool:
+    return abs(line.height - other.height) <= 0.15 * max(line.height, other.height)
+
+
+def _in_reading_order(blocks: list[_Block], cuts: int = _MAX_CUTS) -> list[_Block]:
+    """Cuts the page at a gutter if it has one, and else at its widest band of white."""
+    if len(blocks) < 2 or not cuts:
+        return blocks
+    halves = _cut(
+        blocks, lambda block: (min(line.left for line in block), max(line.right for line in block))
+    ) or _cut(blocks, lambda block: (block[0].top, block[-1].bottom))
+    return [block for half in halves for block in _in_reading_order(half, cuts - 1)] or blocks
+
+
+def _cut(
+    blocks: list[_Block], extent: Callable[[_Block], tuple[float, float]]
+) -> list[list[_Block]]:
+    ordered = sorted(blocks, key=extent)
+    widest, at, reach = 0.0, 0, extent(ordered[0])[1]
+    for index, (start, end) in enumerate(map(extent, ordered)):
+        if start - reach > widest:
+            widest, at = start - reach, index
+        reach = max(reach, end)
+    return [ordered[:at], ordered[at:]] if at else []
+
+
+def _split(block: _Block) -> Iterator[_Block]:
+    """At list items, and after a heading or a paragraph's short last line."""
+    left, right = min(line.left for line in block), max(line.right for line in block)
+    part = block[:1]
+    for above, line in pairwise(block):
+        first_word = len(line.text.split()[0]) / len(line.text) * (line.right - line.left)
+        is_short = right - above.right > max(first_word + line.height, (right - left) / 4)
+        is_heading = above.text.isupper() and not line.text.isupper()
+        is_heading = is_heading or (len(part) < 3 and line.text.split()[0] in _SENTENCE_OPENERS)
+        leaves_list = ITEM_MARK.match(part[0].text) and _FINISHED.search(above.text)
+        leaves_list = leaves_list and line.left <= part[0].left + 1
+        runs_on = line.text[0].islower() or _breaks_off(above.text)
+        is_item = ITEM_MARK.match(line.text) and not (
+            line.text[0] in "-–" and not ITEM_MARK.match(part[0].text) and above.text[-1] != ":"
+        )
+        if is_item or ((is_short or is_heading or leaves_list) and not runs_on):
+            yield part
+            part = []
+        part.append(line)
+    yield part
+
+
+def _breaks_off(text: str) -> bool:
+    return text.endswith((",", "-")) or text.split()[-1].lower() in _NEVER_LAST
+
+
+def _unfinished(found: list[_Growing], line: Line) -> _Growing | None:
+    """The paragraph that `line` carries on, from another column or page."""
+    if ITEM_MARK.match(line.text):
+        return None
+    for distance, earlier in enumerate(found[: -_LOOK_BACK - 1 : -1]):
+        text = earlier.paragraph[-1][0]
+        if _FINISHED.search(text) or text.isupper() or not _same_size(line, earlier.last_line):
+            continue
+        is_prose = len(text.split()) >= _MIN_PROSE_WORDS
+        if line.text[0].islower() and (is_prose or not distance):
+            return earlier
+        if not distance and (_breaks_off(text) or (is_prose and line.text[0].isdigit())):
+            return earlier
+    return None

@@ -1,0 +1,1 @@
+"""Findings as a table, as JSONL or as a page."""

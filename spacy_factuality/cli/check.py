@@ -1,0 +1,72 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_factuality.claims.reading.claim_list import read_claims, tidy_claims
+from spacy_factuality.claims.records import DEFAULT_NLI_MODEL, MethodName
+from spacy_factuality.claims.writing.output import Format, format_for, write
+from spacy_factuality.cli.options import ModelPathOption
+from spacy_factuality.documents.inputs import STANDARD_INPUT
+from spacy_factuality.errors import FactualityError
+
+
+def check(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            readable=False,  # one such file should not stop the rest
+            help="Reports, as PDF or text; - for standard input.",
+        ),
+    ],
+    claim: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A claim. Give as many as you like.")
+    ] = None,
+    claims: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A claim on each line, or in a column named claim."),
+    ] = None,
+    company: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help='The name that counts as "we". Default: a guess.'),
+    ] = None,
+    method: Annotated[
+        MethodName | None, typer.Option(help="Default: combined, or factuality when offline.")
+    ] = None,
+    form: Annotated[
+        Format | None, typer.Option("--format", help="Default: as --output ends, or else table.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Default: standard output.")
+    ] = None,
+    model_path: ModelPathOption = None,
+    nli_model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help=f"On Hugging Face, or a folder. Default: {DEFAULT_NLI_MODEL}."
+        ),
+    ] = None,
+) -> None:
+    """Tell whether a report bears out your claims, and show the sentences."""
+    output = None if output == STANDARD_INPUT else output
+    form = form or format_for(output)
+    if output and output.is_dir():
+        raise FactualityError(f"{output} is a folder. Give --output the name of a file.")
+    if (
+        output
+        and output.is_file()
+        and output.resolve() in {p.resolve() for p in [*files, claims] if p}
+    ):
+        raise FactualityError(f"{output} is also an input. Give --output another name.")
+    texts = tidy_claims([*(claim or ()), *(read_claims(claims) if claims else ())])
+
+    from spacy_factuality.claims.run import check_files
+
+    findings, failures = check_files(
+        files, texts, company=company, method=method, model_path=model_path, nli_model=nli_model
+    )
+    if findings:
+        write(findings, form, output)
+    if failures:
+        raise typer.Exit(1)
