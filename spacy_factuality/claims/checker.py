@@ -36,7 +36,7 @@ class Checker:
         model_path: Path | None = None,
         nli_model: str | None = None,
     ) -> None:
-        """With no `method`, this is `combined` if the NLI model can be had, or else `factuality`."""
+        """With no `method`: `combined` if the NLI model can be had, or else `factuality`."""
         self._events = EventFinder(model_path)
         self.method = method or MethodName.combined
         self._judge: Method = (by_factuality := ByFactuality(self._events))

@@ -13,10 +13,8 @@ from spacy_factuality.claims.reporter import Reporter
 from spacy_factuality.documents.records import Event
 
 NLI_SENTENCES = 15  # for each claim; the NLI model is slow
-_SURE = 0.9
 _LIKELY = 0.5
-_UNLIKELY = 0.05
-_FULL_FIT = 0.95
+_UNLIKELY = 0.01
 
 FindEvents = Callable[[Sequence[str]], list[list[Event]]]
 # For each premise and hypothesis, the chances of entailment and of contradiction.
@@ -106,7 +104,7 @@ class Combined(NamedTuple):
 
 def _agree(fit: float, entails: float) -> bool:
     """The better the words fit, the less is asked of the NLI model."""
-    return fit >= _FULL_FIT or entails >= (_UNLIKELY if fit >= MIN_FIT else _SURE)
+    return entails >= (_UNLIKELY if fit >= MIN_FIT else _LIKELY)
 
 
 def _best_support(answer: dict[int, Judgement]) -> list[int]:

@@ -25,7 +25,7 @@ class Unavailable(FactualityError):
 class NliModel:
     def __init__(self, name: str) -> None:
         """`name` is a model on the Hugging Face Hub, or a folder."""
-        folder = Path(name) if os.path.isdir(name) else _fetch(name)
+        folder = Path(name) if os.path.isdir(name) else fetch(name)
         try:
             from transformers import AutoModelForSequenceClassification, AutoTokenizer
             from transformers.utils import logging
@@ -66,10 +66,11 @@ def _not_installed() -> Unavailable:
     return Unavailable("The NLI model needs transformers: pip install 'spacy-factuality[reports]'.")
 
 
-def _fetch(name: str) -> Path:
+def fetch(name: str) -> Path:
     if not all(map(find_spec, ("huggingface_hub", "transformers"))):
         raise _not_installed()
     import huggingface_hub as hub
+    from huggingface_hub import constants
 
     try:
         cached = [hub.try_to_load_from_cache(name, file) for file in _FILES]
@@ -78,7 +79,7 @@ def _fetch(name: str) -> Path:
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     unreachable = Unavailable(f"The NLI model {name} cannot be fetched offline.")
-    if hub.constants.HF_HUB_OFFLINE:
+    if constants.HF_HUB_OFFLINE:
         raise unreachable
     try:
         # The Hub's client retries for a long time when there is no network.

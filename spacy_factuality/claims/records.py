@@ -30,6 +30,7 @@ class Reason(StrEnum):
     no_number = "without the number"
     other_year = "another year"
     no_year = "without the year"
+    only_named = "only mentioned"
     other_party = "someone else"
 
     @property

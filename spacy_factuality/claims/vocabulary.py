@@ -15,6 +15,8 @@ _BRITISH = (
     (re.compile(r"(?<=\w{3})our(?=(?:s|ed|ing|hoods?)?$)"), "or"),
     (re.compile(r"(?<=\w{2}[tb])re(?=s?$)"), "er"),
 )
+_INFLECTION = re.compile(r"(?<=\w{3})(?<![su])s$|(?:(?<=\w{3})|(?<=^us))(?:(?<!e)ed|ing)s?$")
+_LOOSE_END = re.compile(r"(?<=\w{2})e$|(?<=([b-df-hj-np-tv-z]))\1$")
 _SECTION = re.compile(r"^\[(.+)\]$", re.MULTILINE)
 _COMMENT = re.compile(r"^#.*", re.MULTILINE)
 _TABLES = ("synonyms", "contrasts", "opposites", "irregular")
@@ -29,7 +31,7 @@ class Sense(NamedTuple):
     Attributes:
         length: How many words it has.
         classes: The names of the lists that it is in.
-        meanings: Its stem, and the synonym groups that it is in.
+        meanings: Its root, and the synonym groups that it is in.
         implies: The meanings that it bears out: its own, and broader ones.
     """
 
@@ -51,6 +53,7 @@ class Vocabulary:
         }
         self._classes: dict[_Key, set[str]] = defaultdict(set)
         self._groups: dict[_Key, set[str]] = defaultdict(set)
+        self._groups_by_root: dict[str, set[str]] = defaultdict(set)
         self._broader: dict[_Key, set[str]] = defaultdict(set)
         for name, entries in self.lists.items():
             for entry in entries:
@@ -60,14 +63,18 @@ class Vocabulary:
             for table, words in ((self._groups, equal), (self._broader, narrower)):
                 for entry in _entries(words):
                     table[self._key(entry)].add(equal)
+            for word in filter(str.isalpha, _entries(equal)):
+                self._groups_by_root[_root(word)].add(equal)
         self._keys = {*self._classes, *self._groups, *self._broader}
         self._longest: dict[str, int] = {}
         for key in sorted(self._keys, key=len):
-            self._longest[self.stem(key[0].removesuffix("!"))] = len(key)
+            first = self.stem(key[0].removesuffix("!")) if key[0].endswith("!") else key[0]
+            self._longest[first] = len(key)
         self.contrasts = list(self._rows(sections["contrasts"]))
         self.opposites = list(self._rows(sections["opposites"]))
 
     def stem(self, word: str) -> str:
+        """Without its inflection only, as an operator is no operation and a consumer no use."""
         return _stem(self.irregular.get(word, word))
 
     def has(self, word: str) -> bool:
@@ -84,8 +91,17 @@ class Vocabulary:
             frozenset(name for key in keys for name in table.get(key, ()))
             for table in (self._classes, self._groups, self._broader)
         )
-        meanings = groups | {" ".join(keys[0])}
-        return Sense(length, classes, meanings, meanings | broader)
+        if length > 1:
+            # A phrase hides its words, unless it is only an operator, as "under construction" is.
+            parts = [] if groups else [self.look_up([word], 0) for word in words[at : at + length]]
+            meanings = groups | {" ".join(keys[0])}
+            return Sense(
+                length, classes, meanings, meanings.union(broader, *(p.implies for p in parts))
+            )
+        root = _root(self.irregular.get(words[at], words[at]))
+        if not (groups or broader or classes):
+            groups = frozenset(self._groups_by_root.get(root, ()))
+        return Sense(length, classes, groups | {root}, groups | broader | {root})
 
     def _keys_of(self, words: Sequence[str]) -> tuple[_Key, _Key]:
         return tuple(map(self.stem, words)), tuple(f"{word}!" for word in words)
@@ -111,7 +127,18 @@ def _entries(body: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
+    word = _INFLECTION.sub("", _in_american(word))
+    return re.sub("y$", "i", _LOOSE_END.sub("", word))
+
+
+@lru_cache(maxsize=100_000)
+def _root(word: str) -> str:
+    """The same for "install" and "installation"."""
+    return _STEMMER.stemWord(_in_american(word))
+
+
+def _in_american(word: str) -> str:
     word = unicodedata.normalize("NFKC", word)
     for pattern, american in _BRITISH:
         word = pattern.sub(american, word)
-    return _STEMMER.stemWord(word)
+    return word

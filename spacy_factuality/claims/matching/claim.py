@@ -1,7 +1,7 @@
 """What a claim asks for: a topic, perhaps a change in it, figures and years."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from spacy_factuality.claims.matching.changes import direction_of, factor_of
@@ -20,9 +20,13 @@ class Topic(NamedTuple):
 
 @dataclass(frozen=True)
 class Claim:
-    """Attributes:
-    name: Who the claim is about, if it names someone other than the company.
-    is_plan: It claims only an intention: "We aim to cut waste".
+    """A claim, taken apart.
+
+    Attributes:
+        factor: The size of a change that its verb gives: "halved".
+        name: Who the claim is about, if it names someone other than the company.
+        is_plan: It claims only an intention: "We aim to cut waste".
+        alias: The words of a name that is taken for the company's, where that is unknown.
     """
 
     text: str
@@ -33,6 +37,7 @@ class Claim:
     name: Term | None
     is_denial: bool
     is_plan: bool
+    alias: frozenset[str] = frozenset()
 
 
 def parse_claim(text: str, company: re.Pattern[str] | None) -> Claim:
@@ -42,14 +47,15 @@ def parse_claim(text: str, company: re.Pattern[str] | None) -> Claim:
     has_actor = verb > 0 and acts(terms, verb - 1)
     if has_actor and company is None and _has_object(terms, verb):
         # With no name to hold it against, this is taken to be the company's.
-        return parse_claim(text, re.compile(re.escape(text[: terms[verb - 1].end])))
+        claim = parse_claim(text, re.compile(re.escape(text[: terms[verb - 1].end])))
+        return replace(claim, alias=frozenset(term.word for term in terms[:verb]))
     plan = next((at for at in range(len(terms)) if _is_plan(terms, at)), None)
     denial = next((at for at in range(len(terms)) if _is_denial(terms, at)), None)
     size = None if change is None else factor_of(terms[change])
     return Claim(
         text=text,
         terms=terms,
-        topics=_topics(terms, {change, plan}),
+        topics=_topics(terms, {change, plan}, has_change=change is not None),
         direction=None if change is None else direction_of(terms, change),
         factor=Number(0, 0, Kind.percent, size, 8) if size else None,
         name=terms[0] if has_actor else None,
@@ -63,7 +69,8 @@ def _change(terms: Terms) -> int | None:
     for at, term in enumerate(terms):
         is_noun = term.is_a("change nouns") or term.word.endswith("ing")
         is_modifier = is_noun and terms.at(at + 1).is_content and terms.at(at - 1).is_content
-        if direction_of(terms, at) and not is_modifier:
+        is_object = terms.at(at - 1).word == "the" and terms.at(at - 2).is_content
+        if direction_of(terms, at) and not (is_modifier or is_object):
             return at
     return None
 
@@ -92,7 +99,7 @@ def _is_denial(terms: Terms, at: int) -> bool:
     )
 
 
-def _topics(terms: Terms, taken: set[int | None]) -> list[Topic]:
+def _topics(terms: Terms, taken: set[int | None], *, has_change: bool) -> list[Topic]:
     topics: list[Topic] = []
     for at, term in enumerate(terms):
         is_operator = term.is_adverb and not term.classes and len(term.meanings) == 1
@@ -102,6 +109,9 @@ def _topics(terms: Terms, taken: set[int | None]) -> list[Topic]:
         if any(term.meanings & topic.term.meanings for topic in topics[-1:]) and not term.is_past:
             continue  # "carbon emissions" is one topic
         is_minor = term.is_a("deeds") or direction_of(terms, at)
-        weight = _LIGHT_WEIGHT if term.is_a("light") else _DEED_WEIGHT if is_minor else 1
+        is_light = term.is_a("light") or (
+            has_change and term.is_a("deeds") and not term.is_a("measures")
+        )
+        weight = _LIGHT_WEIGHT if is_light else _DEED_WEIGHT if is_minor else 1
         topics.append(Topic(term, weight))
     return topics

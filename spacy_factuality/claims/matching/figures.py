@@ -30,15 +30,18 @@ def number_mismatch(
         wanted = [(claim.factor, "size", Term("", 0, 0, "", frozenset({"at least"})))]
     for number, role, hedge in wanted:
         role = role if claim.direction else "level" if role != "baseline" else role
+        # "By 65" outranks a figure whose role is not spelled out.
+        explicit = [at for at in owned if change and _role(terms, at) == (role or "size")]
+        alike = [at for at in explicit if (n := terms[at].number) and n.kind == number.kind]
         rivals = [
             (terms[at], stated.value, terms.at(at - 1).is_a("roughly"))
-            for at in owned
+            for at in alike or owned
             if (stated := terms[at].number) and stated.kind == number.kind
             if _fits(role, _role(terms, at), has_change=change is not None)
         ]
-        if change and change.percent and number.kind == Kind.percent and role in ("size", ""):
-            if not rivals or factor_of(terms[change.at]):
-                rivals.append((terms[change.at], change.percent, False))
+        is_size = number.kind == Kind.percent and role in ("size", "")
+        if is_size and change and change.percent and (not rivals or factor_of(terms[change.at])):
+            rivals.append((terms[change.at], change.percent, False))
         if not any(_agrees(value, number, hedge, roughly) for _, value, roughly in rivals):
             return Mismatch(rivals[0][0] if rivals else None)
     return None

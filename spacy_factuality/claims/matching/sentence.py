@@ -28,11 +28,9 @@ class Sentence:
         """As is "Reducing our emissions", which does not say that they fell."""
         if self.text.rstrip("\"'”’)").endswith((".", "!", "?")):
             return False
+        verbs = ("auxiliaries", "modals", "intransitive")
         return not any(
-            term.is_past
-            or term.number
-            or term.is_a("auxiliaries", "modals", "self", "intransitive")
-            for term in self.terms
+            t.is_past or t.number or t.is_a(*verbs) or t.text in ("We", "we") for t in self.terms
         )
 
     def overlap(self, claim: Claim) -> float:

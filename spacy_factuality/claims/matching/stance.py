@@ -7,11 +7,23 @@ says otherwise. The same words give the cue.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from spacy_factuality.claims.matching.assertion import is_finite_past
 from spacy_factuality.claims.matching.clauses import Clauses
 from spacy_factuality.claims.matching.numbers import Kind
 from spacy_factuality.claims.matching.terms import DIRECTIONS, Term, Terms
 from spacy_factuality.documents.records import Event
 from spacy_factuality.scales import FACTUAL, NONFACTUAL, UNCERTAIN
+
+_PLEASED = (
+    "proud",
+    "pleased",
+    "delighted",
+    "honoured",
+    "honored",
+    "continue",
+    "continues",
+    "continued",
+)
 
 
 class Stance(NamedTuple):
@@ -27,13 +39,19 @@ def stance_at(terms: Terms, clauses: Clauses, events: Sequence[Event], at: int) 
     if trigger is not None and terms[trigger].is_a("goals"):
         # "We met our goal to cut waste" and "The goal to cut waste was missed".
         outcome = _outcome(terms, clauses, trigger, at)
-        if outcome is not None and terms[outcome].is_a("failure"):
+        if outcome is not None and not terms[outcome].is_a("achievement"):
             return Stance(NONFACTUAL, terms[outcome])
         if outcome is not None:
             at, trigger = outcome, _trigger_before(terms, clauses, outcome)
+    if trigger is None and terms.at(at - 2).word == "to" and terms.at(at - 1).word == "be":
+        trigger = (
+            at - 2 if terms[at].is_past and terms.before(at - 2).word not in _PLEASED else None
+        )
     if trigger is None:
         trigger = _trigger_after(terms, clauses, at)
     event = _nearest_event(terms, clauses, events, at)
+    if event and is_finite_past(terms, at) and not _is_on(event, terms[at]):
+        event = None  # a neighbour's label says nothing of a verb that stands by itself
     label = event.label if event else FACTUAL
     if trigger is None:
         return Stance(label, None, event)
@@ -45,9 +63,33 @@ def stance_at(terms: Terms, clauses: Clauses, events: Sequence[Event], at: int) 
         if any(term.word == "yet" for term in terms[trigger : at + 3]):
             return Stance(UNCERTAIN, cue, event)
         # A denial spreads to a noun or a figure, which the model leaves alone: "did not buy land".
-        is_own = event is not None and event.start == terms[at].start
+        is_own = event is not None and _is_on(event, terms[at])
         return Stance(label if is_own else NONFACTUAL, cue, event)
     return Stance(NONFACTUAL if is_denied else UNCERTAIN, cue, event)
+
+
+def stance_on_topic(
+    terms: Terms,
+    clauses: Clauses,
+    events: Sequence[Event],
+    at: int,
+    topic: Sequence[int],
+    *,
+    must_be_finished: bool,
+) -> Stance:
+    """Where the event is a noun, a plan or a denial may attach to any word of the topic."""
+    stance = stance_at(terms, clauses, events, at)
+    if stance.cue or is_finite_past(terms, at):
+        return stance
+    for other in (stance_at(terms, clauses, events, index) for index in topic):
+        if other.cue and other.label != FACTUAL:
+            return other
+    clause = clauses.clause(at)
+    hedges = [terms[i] for i in clause if must_be_finished and terms[i].is_a("beginnings")]
+    told = (index for index in clause if is_finite_past(terms, index) or terms[index].number)
+    if all(terms[index].is_a("goals") for index in told):
+        hedges += [term for term in terms[:at] if term.is_a("goals")]
+    return Stance(UNCERTAIN, hedges[0]) if hedges else stance
 
 
 def _nearest_event(
@@ -57,34 +99,24 @@ def _nearest_event(
         index: event
         for index in clauses.phrase(at)
         for event in events
-        if terms[index].start <= event.start < terms[index].end
+        if _is_on(event, terms[index])
     }
     nearest = min(by_term, key=lambda index: (abs(index - at), index), default=None)
     return None if nearest is None else by_term[nearest]
+
+
+def _is_on(event: Event, term: Term) -> bool:
+    return term.start <= event.start < term.end
 
 
 def _is_trigger(term: Term) -> bool:
     return term.is_a("goals", "modals", "failure", "delay", "negation")
 
 
-def _is_finite_past(terms: Terms, at: int) -> bool:
-    """As "cut" is in "we have cut", but not in "will be cut" or "to cut"."""
-    index = at - 1
-    while terms.at(index).is_a("auxiliaries") or terms.at(index).is_adverb:
-        index -= 1
-    opener = terms.at(index)
-    if opener.is_a("modals", "negation") or opener.word.rpartition(" ")[2] in ("to", "be"):
-        return False
-    if terms[at].word in ("cut", "hit", "set", "beat"):
-        return opener.is_a("self") or terms.before(at).is_a("auxiliaries")
-    is_adjective = opener.word in ("a", "an", "the", "our", "for", "of") and index == at - 1
-    return terms[at].word in ("was", "were") or (terms[at].is_past and not is_adjective)
-
-
 def _trigger_before(terms: Terms, clauses: Clauses, at: int) -> int | None:
     """The nearest word that keeps the term open or denies it."""
     phrase = clauses.phrase(at)
-    if _is_finite_past(terms, at):
+    if is_finite_past(terms, at):
         denials = (i for i in range(phrase.start, at) if terms[i].word in ("no", "neither", "none"))
         return next(denials, None)
     for index in range(at - 1, -1, -1):
@@ -94,13 +126,20 @@ def _trigger_before(terms: Terms, clauses: Clauses, at: int) -> int | None:
                 return None if term.word == "zero" and index < at - 2 else index
         elif term.word in ("was", "were") and terms.at(index - 1).is_a("goals"):
             continue
-        elif term.word in ("we", ";") or term.is_a("clause breaks"):
+        elif _ends_scope(terms, index):
             return None
-        elif _is_finite_past(terms, index) and not terms.at(index - 1).is_content:
-            return None
+        elif term.word == "," and terms.at(index + 1).is_a("auxiliaries"):
+            # An aside has come between the verb and its subject.
+            return next((i for i in clauses.phrase(0) if terms[i].is_a("goals")), None)
         elif term.word == "," and any(map(_is_verb, terms[index:at])):
             return None
     return None
+
+
+def _ends_scope(terms: Terms, at: int) -> bool:
+    """No trigger reaches past a new subject, a conjunction or a verb in the past."""
+    is_main_verb = is_finite_past(terms, at) and not terms.at(at - 1).is_content
+    return is_main_verb or terms[at].word in ("we", ";") or terms[at].is_a("clause breaks")
 
 
 def _is_verb(term: Term) -> bool:
@@ -112,7 +151,7 @@ def _is_bystander(terms: Terms, trigger: int, at: int) -> bool:
     if not terms[trigger].is_a("goals") or terms.at(trigger + 1).word in ("to", "of", "is", ":"):
         return False
     return any(
-        _is_finite_past(terms, index) and terms[index].word not in ("was", "were")
+        is_finite_past(terms, index) and terms[index].word not in ("was", "were")
         for index in range(trigger + 1, min(at, trigger + 4))
     ) and not any(term.word == ":" for term in terms[trigger:at])
 
@@ -127,17 +166,18 @@ def _outcome(terms: Terms, clauses: Clauses, goal: int, at: int) -> int | None:
     ):
         term = terms[index]
         is_told = term.is_past or terms.before(index).is_a("negation") or term.word == "hit"
-        if term.is_a("failure") or (term.is_a("achievement") and is_told):
+        is_dropped = term.word == "dropped" and terms.before(index).is_a("auxiliaries")
+        if term.is_a("failure") or is_dropped or (term.is_a("achievement") and is_told):
             return index
     return None
 
 
 def _trigger_after(terms: Terms, clauses: Clauses, at: int) -> int | None:
     """As in "a cut is planned", "a reduction target" and "50% less by 2030"."""
-    if _is_finite_past(terms, at):
+    if is_finite_past(terms, at):
         return None
     phrase = clauses.phrase(at)
-    has_verb = any(_is_finite_past(terms, index) for index in range(phrase.start, at))
+    has_verb = any(is_finite_past(terms, index) for index in range(phrase.start, at))
     for index in range(at + 1, phrase.stop):
         term, previous = terms[index], terms.before(index)
         if term.is_a("goals") and index == at + 1 and terms[at].is_a(*DIRECTIONS):
@@ -147,8 +187,9 @@ def _trigger_after(terms: Terms, clauses: Clauses, at: int) -> int | None:
             break
         if term.number and term.number.kind == Kind.year and previous.word == "by":
             return index
-        is_predicate = previous.is_a("auxiliaries") or term.is_past or term.is_a("modals")
-        if _is_trigger(term) and (is_predicate or term.word == "next year"):
+        is_predicate = any(each.is_a("auxiliaries") for each in terms[max(at, index - 5) : index])
+        is_predicate = is_predicate or term.is_past or term.is_a("modals", "failure")
+        if _is_trigger(term) and (is_predicate or " " in term.word):
             return index
         if term.is_past and previous.is_a("auxiliaries"):
             break

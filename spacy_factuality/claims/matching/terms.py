@@ -7,7 +7,9 @@ from lexicons import function_words as fw
 from spacy_factuality.claims.matching.numbers import Number, numbers_in
 from spacy_factuality.claims.vocabulary import vocabulary
 
-_WORD = re.compile(r"n't\b|'(?:s|ll|ve|re)\b|\w+?(?=n't\b)|\w+|[,;:()&–—]|(?<= )-(?= )", re.I)
+_WORD = re.compile(
+    r"n't\b|'(?:s|ll|ve|re)\b|\w+?(?=n't\b)|\w+|(?<!\b\d),|,(?! \d\b)|[;:()&–—]|(?<= )-(?= )", re.I
+)
 _FUNCTION_WORDS = fw.DETERMINERS | fw.PREPOSITIONS | fw.CLAUSE_OPENERS | fw.PRONOUNS
 _GRAMMAR = frozenset(
     {"function words", "auxiliaries", "self", "modals", "negation", "clause breaks", "comparison"}
@@ -16,6 +18,7 @@ _GRAMMAR = frozenset(
 _MONTHS = frozenset(
     "january february march april may june july august september october november december".split()  # noqa: SIM905
 )
+_NOT_PAST = ("need", "ceed", "speed", "related", "based", "hundred")
 _STRAIGHT_QUOTES = str.maketrans("’‘ʼ", "'''")
 DIRECTIONS = ("down", "up", "better", "worse", "flat")
 
@@ -45,15 +48,21 @@ class Term:
     @property
     def is_adverb(self) -> bool:
         is_derived = self.word.endswith("ly") and self.word not in fw.NOT_ADVERBS_IN_LY
-        return is_derived or self.word in ("also", "further", "already", "now", "again", "still")
+        return is_derived or self.word in (
+            "also",
+            "further",
+            "already",
+            "now",
+            "again",
+            "still",
+            "yet",
+        )
 
     @property
     def is_past(self) -> bool:
         """A past tense or a participle, by its spelling."""
         first = self.word.partition(" ")[0]
-        is_regular = (
-            len(first) > 3 and first.endswith("ed") and not first.endswith(("need", "ceed"))
-        )
+        is_regular = len(first) > 3 and first.endswith("ed") and not first.endswith(_NOT_PAST)
         return is_regular or first in vocabulary().irregular
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from spacy_factuality.claims.matching.assertion import is_asserted, is_general
 from spacy_factuality.claims.matching.claim import Claim
 from spacy_factuality.claims.matching.figures import number_mismatch, year_mismatch
 from spacy_factuality.claims.matching.numbers import Kind
 from spacy_factuality.claims.matching.parties import other_party
 from spacy_factuality.claims.matching.sentence import Sentence
-from spacy_factuality.claims.matching.stance import Stance, stance_at
+from spacy_factuality.claims.matching.stance import Stance, stance_at, stance_on_topic
 from spacy_factuality.claims.matching.terms import Term
 from spacy_factuality.claims.matching.topics import Mention, mentions
 from spacy_factuality.claims.records import Judgement, Reason, Verdict
@@ -16,7 +17,7 @@ from spacy_factuality.claims.reporter import Reporter
 from spacy_factuality.documents.records import Event
 from spacy_factuality.scales import FACTUAL, NONFACTUAL, UNCERTAIN
 
-MIN_FIT = 0.65
+MIN_FIT = 0.6
 _FIGURE_REACH = 30  # as `Clauses.distance` counts
 # Within a sentence, "we cut 20% and aim for 50%" leaves a claim of 50% open, not refuted.
 _PRECEDENCE = [
@@ -29,6 +30,7 @@ _PRECEDENCE = [
     Reason.other_party,
     Reason.no_number,
     Reason.no_year,
+    Reason.only_named,
 ]
 
 
@@ -52,6 +54,18 @@ def judge(
     )
 
 
+def _as_merit(direction: str, topic: Sequence[Term]) -> str:
+    """Less waste is better, and so is more recycled waste."""
+    is_wanted = any(
+        (term.is_a("shifters") and not term.is_a("unwanted"))
+        or term.word.startswith(("efficien", "recycl", "safe"))
+        for term in topic
+    )
+    if any(term.is_a("unwanted") for term in topic) and not is_wanted:
+        return {"down": "better", "up": "worse"}.get(direction, direction)
+    return {"up": "better", "down": "worse"}.get(direction, direction)
+
+
 class _Reading(NamedTuple):
     claim: Claim
     sentence: Sentence
@@ -60,16 +74,15 @@ class _Reading(NamedTuple):
     mention: Mention
 
     def judgement(self) -> Judgement | None:
-        claim, sentence, events, reporter, mention = self
-        terms, clauses = sentence.terms, sentence.clauses
-        stance = stance_at(terms, clauses, events, mention.at)
+        claim, sentence, _, reporter, mention = self
+        terms = sentence.terms
+        stance = self._stance()
         reverse = self._reversal()
         if reverse and stance.label != FACTUAL:
             return None  # a rise that is feared or denied is not a fall
-        knows_company = reporter.pattern is not None
-        if party := other_party(
-            terms, clauses, mention.at, mention.topic, knows_company=knows_company
-        ):
+        if self._is_only_named() and stance.label == FACTUAL:
+            return None if reverse else self._as(Reason.only_named, terms[mention.at])
+        if party := self._other_party():
             return self._as(Reason.other_party, party)
         owned = self._own_figures()
         year = year_mismatch(claim, terms, owned, reporter.year)
@@ -94,6 +107,37 @@ class _Reading(NamedTuple):
             return None
         return self._as(None, stance.cue if claim.is_plan else terms[mention.at])
 
+    def _stance(self) -> Stance:
+        terms, clauses, mention = self.sentence.terms, self.sentence.clauses, self.mention
+        if mention.opposite is not None or mention.change:
+            at = mention.at if mention.opposite is None else mention.opposite
+            return stance_at(terms, clauses, self.events, at)
+        must_be_finished = any(term.is_a("finishing") for term in self.claim.terms)
+        return stance_on_topic(
+            terms,
+            clauses,
+            self.events,
+            mention.at,
+            mention.topic,
+            must_be_finished=must_be_finished,
+        )
+
+    def _other_party(self) -> Term | None:
+        terms, alias = self.sentence.terms, self.claim.alias
+        named = [*self.mention.topic, *(at for at, term in enumerate(terms) if term.word in alias)]
+        knows = bool(self.reporter.pattern or alias)
+        return other_party(
+            terms, self.sentence.clauses, self.mention.at, named, knows_company=knows
+        )
+
+    def _is_only_named(self) -> bool:
+        terms, mention = self.sentence.terms, self.mention
+        if mention.change and not is_asserted(terms, self.sentence.clauses, mention.at):
+            return True
+        event = terms[mention.at]
+        has_verb = event.word not in ("more", "less") if mention.change else event.is_a("deeds")
+        return any(term.is_past for term in self.claim.terms) and not has_verb and is_general(terms)
+
     def _of_denial(self, stance: Stance, reverse: Term | None) -> Judgement:
         if reverse or stance.label == NONFACTUAL:
             return self._as(None, reverse or stance.cue, stance.event)
@@ -105,16 +149,14 @@ class _Reading(NamedTuple):
         claim, terms, mention = self.claim, self.sentence.terms, self.mention
         if mention.opposite is not None:
             return terms[mention.opposite]
-        if mention.change is None or claim.direction in (None, mention.change.direction):
+        if mention.change is None or claim.direction is None:
             return None
-        topics = [term for term, _ in claim.topics]
-        is_unwanted = any(term.is_a("unwanted") for term in topics) and not any(
-            term.is_a("shifters") or term.word.startswith(("efficien", "recycl")) for term in topics
-        )
-        way = (
-            {"better": "down", "worse": "up"} if is_unwanted else {"better": "up", "worse": "down"}
-        )
-        claimed, stated = (way.get(d or "", d) for d in (claim.direction, mention.change.direction))
+        ways = {claim.direction, mention.change.direction}
+        is_inverse = any(t.word.startswith(("safe", "efficien")) for t, _ in claim.topics)
+        if ways <= {"up", "down", "flat"} and not is_inverse:
+            return None if len(ways) == 1 else terms[mention.at]
+        claimed = _as_merit(claim.direction, [term for term, _ in claim.topics])
+        stated = _as_merit(mention.change.direction, [terms[at] for at in mention.topic])
         return None if claimed == stated else terms[mention.at]
 
     def _own_figures(self) -> list[int]:
@@ -123,10 +165,15 @@ class _Reading(NamedTuple):
         distance = sentence.clauses.distance
         figures = {at: term.number for at, term in enumerate(sentence.terms) if term.number}
         if mention.change is None:
-            clause = sentence.clauses.clause(mention.at)
-            return sorted(
-                (at for at in figures if at in clause), key=lambda at: distance(at, mention.at)
+            phrase, clause = (
+                sentence.clauses.phrase(mention.at),
+                sentence.clauses.clause(mention.at),
             )
+            near = {number.kind for at, number in figures.items() if at in phrase}
+            owned = [
+                at for at, n in figures.items() if at in (phrase if n.kind in near else clause)
+            ]
+            return sorted(owned, key=lambda at: distance(at, mention.at))
         rivals = [c.at for c in sentence.changes if not set(c.theme) & set(mention.change.theme)]
         owned = [
             at

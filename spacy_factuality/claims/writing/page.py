@@ -37,7 +37,8 @@ def _report(findings: Sequence[Finding]) -> str:
 def _finding(finding: Finding) -> str:
     quotes = "".join(map(_quote, finding.evidence)) or f'<p class="note">{NO_EVIDENCE}</p>\n'
     return (
-        f'<article>\n<h2><span class="verdict {finding.verdict}">{_spelled(finding.verdict)}</span> '
+        "<article>\n"
+        f'<h2><span class="verdict {finding.verdict}">{_spelled(finding.verdict)}</span> '
         f"<bdi>{escape(finding.claim)}</bdi></h2>\n{quotes}</article>\n"
     )
 
