@@ -23,9 +23,9 @@ from spacy_factuality.documents.table_writer import printable
 from spacy_factuality.progress import say
 
 _MAX_CANDIDATES = 300
-_MAX_EVIDENCE = 5
-_MAX_OF_A_VERDICT = 3  # which leaves room for a sentence that disagrees
-_PRECEDENCE = list(Verdict)
+_MAX_FOR, _MAX_AGAINST = 3, 2
+# A reader should see that the report also says otherwise.
+_ALSO_SHOWN = {Verdict.supported: Verdict.contradicted, Verdict.contradicted: Verdict.not_yet}
 
 
 class Checker:
@@ -95,5 +95,9 @@ def _candidates(claim: Claim, sentences: Sequence[Sentence]) -> list[Sentence]:
 def best_first(answer: dict[int, Judgement]) -> list[int]:
     """The sentences to show. The first one's verdict is the claim's."""
     ranked = sorted(answer, key=lambda at: -answer[at].score)
-    by_verdict = ([at for at in ranked if answer[at].verdict == verdict] for verdict in _PRECEDENCE)
-    return [at for group in by_verdict for at in group[:_MAX_OF_A_VERDICT]][:_MAX_EVIDENCE]
+    groups = {
+        verdict: [at for at in ranked if answer[at].verdict == verdict] for verdict in Verdict
+    }
+    verdict = next((verdict for verdict in Verdict if groups[verdict]), Verdict.not_found)
+    others = groups[_ALSO_SHOWN[verdict]] if verdict in _ALSO_SHOWN else []
+    return groups[verdict][:_MAX_FOR] + others[:_MAX_AGAINST]

@@ -26,8 +26,12 @@ class EventFinder:
         """The word that does most to keep an event from being factual."""
         for event in _events(self._explaining, [text])[0]:
             if event.start == event_start:
-                return next(((c.start, c.end) for c in event.cues or () if c.effect < 0), None)
-        return None
+                for cue in event.cues or ():
+                    if cue.effect < 0:
+                        return cue.start, cue.end
+        # Explanations never take out the "to" of a purpose.
+        is_purpose = text[:event_start].endswith(" to ")
+        return (event_start - len("to "), event_start - 1) if is_purpose else None
 
 
 def _events(annotate: Annotator, texts: Sequence[str]) -> list[list[Event]]:

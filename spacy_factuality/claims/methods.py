@@ -12,7 +12,7 @@ from spacy_factuality.claims.records import Judgement, Verdict
 from spacy_factuality.claims.reporter import Reporter
 from spacy_factuality.documents.records import Event
 
-NLI_SENTENCES = 15  # for each claim; the NLI model is slow
+NLI_SENTENCES = 10  # for each claim; the NLI model is slow
 _LIKELY = 0.5
 _UNLIKELY = 0.01
 

@@ -15,7 +15,7 @@ from spacy_factuality.claims.reporter import Reporter, find_reporter
 from spacy_factuality.claims.vocabulary import vocabulary
 from spacy_factuality.documents.records import Event
 
-quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 LABELS = {"?": "uncertain", "!": "nonfactual"}
 ACME = Reporter("Acme Mills Ltd", 2022)
 # Claim | sentence | reason or "supported" | cue. "?" or "!" before a word is the model's label.

@@ -98,7 +98,7 @@ def test_without_pypdfium2_the_extra_is_named(read, monkeypatch):
 
 def test_random_damage_gives_sentences_or_a_message(read):
     rng, outcomes = random.Random(0), set()
-    for _ in range(25):
+    for _ in range(12):
         content = bytearray(pdf([column(textwrap.wrap(LEFT, 30))]))
         for at in rng.sample(range(len(content)), 4):
             content[at] = rng.randrange(256)

@@ -122,6 +122,13 @@ def _is_ours(terms: Terms, at: int, is_named: bool) -> bool:
 
 def _is_subject(terms: Terms, at: int, *, is_named: bool, is_near: bool) -> bool:
     opener, following = _opener(terms, at), terms.after(at)
+    if (
+        is_named
+        and terms.at(at - 1).word == ","
+        and is_name(terms, at - 2)
+        and following.word == ","
+    ):
+        return False  # "in Calgary, Alberta"
     if following.word == "," and terms.at(at + 2).word in ("which", "who", "from", "with", "whose"):
         return (
             opener.word not in PREPOSITIONS

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from lexicons import function_words as fw
 from spacy_factuality.claims.matching.numbers import Number, numbers_in
@@ -40,12 +41,12 @@ class Term:
     def bears_out(self, other: "Term") -> bool:
         return not self.implies.isdisjoint(other.meanings)
 
-    @property
+    @cached_property
     def is_content(self) -> bool:
         is_grammar = self.is_a(*_GRAMMAR) or self.word in _FUNCTION_WORDS
         return bool(self.meanings) and self.word[0].isalnum() and not is_grammar
 
-    @property
+    @cached_property
     def is_adverb(self) -> bool:
         is_derived = self.word.endswith("ly") and self.word not in fw.NOT_ADVERBS_IN_LY
         return is_derived or self.word in (
@@ -58,7 +59,7 @@ class Term:
             "yet",
         )
 
-    @property
+    @cached_property
     def is_past(self) -> bool:
         """A past tense or a participle, by its spelling."""
         first = self.word.partition(" ")[0]

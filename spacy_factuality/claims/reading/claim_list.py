@@ -1,6 +1,7 @@
 """The claims to check: a line each in a text file, or a column of a table or of JSONL."""
 
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from spacy_factuality.documents.records import Document, Failure
 from spacy_factuality.errors import FactualityError
 
 _MAX_BYTES = 2_000_000
+_DEBRIS = re.compile(r"\x1b\[[\d;]*m|\0")  # a terminal's colours, and an export's padding
 
 
 def read_claims(path: Path) -> list[str]:
@@ -61,7 +63,7 @@ def _mistaken_header(content: bytes, documents: list[Document]) -> list[str]:
 
 def tidy_claims(claims: Iterable[str]) -> list[str]:
     """Each on one line, and within the limits."""
-    tidy = [" ".join(without_surrogates(claim).split()) for claim in claims]
+    tidy = [" ".join(_DEBRIS.sub("", without_surrogates(claim)).split()) for claim in claims]
     if not tidy:
         raise FactualityError('Give a claim: --claim "Emissions were reduced", or --claims FILE.')
     if len(tidy) > MAX_CLAIMS:

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 from spacy_factuality.claims.reading.paragraphs import Paragraph, text_paragraphs
 from spacy_factuality.claims.reading.passages import passages_of
-from spacy_factuality.claims.records import MAX_PDF_BYTES, MAX_REPORT_CHARACTERS, Passage
+from spacy_factuality.claims.records import MAX_REPORT_BYTES, MAX_REPORT_CHARACTERS, Passage
 from spacy_factuality.documents.decoding import decode
 from spacy_factuality.documents.inputs import STANDARD_INPUT
 from spacy_factuality.documents.reading import read_file, suffix_of
@@ -33,9 +33,9 @@ def read_report(path: Path) -> Report:
     if path.is_dir():
         raise FactualityError("This is a folder. Give the reports in it, as in FOLDER/*.pdf.")
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as source:
-        file = source if source.seekable() else io.BytesIO(source.read(MAX_PDF_BYTES + 1))
-        if file.seek(0, io.SEEK_END) > MAX_PDF_BYTES:
-            raise FactualityError(f"This file is over {MAX_PDF_BYTES // 10**6} MB. Split it.")
+        file = source if source.seekable() else io.BytesIO(source.read(MAX_REPORT_BYTES + 1))
+        if file.seek(0, io.SEEK_END) > MAX_REPORT_BYTES:
+            raise FactualityError(f"This file is over {MAX_REPORT_BYTES // 10**6} MB. Split it.")
         file.seek(0)
         is_pdf = _PDF.search(file.read(_HEAD_BYTES)) or path.suffix.lower() == ".pdf"
         file.seek(0)
