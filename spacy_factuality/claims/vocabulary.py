@@ -118,7 +118,8 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(files(__package__).joinpath("data/words.txt").read_text("utf-8"))
+    source = files("spacy_factuality.claims").joinpath("data/words.txt")
+    return Vocabulary(source.read_text("utf-8"))
 
 
 def _entries(body: str) -> list[str]:

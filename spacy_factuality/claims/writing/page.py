@@ -11,7 +11,7 @@ from spacy_factuality.claims.writing.wording import COLOURS, NO_EVIDENCE, around
 
 
 def page(findings: Sequence[Finding]) -> str:
-    style = files(__package__).joinpath("page.css").read_text("utf-8")
+    style = files("spacy_factuality.claims.writing").joinpath("page.css").read_text("utf-8")
     style += "".join(f".{name} {{ --colour: {colour}; }}\n" for name, colour in COLOURS.items())
     reports = (_report(list(group)) for _, group in groupby(findings, lambda f: f.file))
     return (
