@@ -34,7 +34,8 @@ def analyse(model: Model, data: Path, split: str, other: Model | None = None) ->
     rows = read_gold(data, DATASET, split, trees=True)
     events = predict_rows(model, rows, DATASET)
     verb_of = _infinitive_taker(lexicons.load())
-    rivals = {"compared": other} if other else {"without_features": _without_features(model)}
+    rival_name = "compared" if other else "without_features"
+    rivals = {rival_name: other or _without_features(model)}
     under_verbs = [
         row._replace(scores={i: s for i, s in row.scores.items() if verb_of(_tree(row), i)})
         for row in rows

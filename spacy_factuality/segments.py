@@ -22,7 +22,9 @@ class Segment(NamedTuple):
 def segments(doc: Doc, *, trees: bool = False) -> list[Segment]:
     """Follows the Doc's own boundaries if it has any. The Doc is not changed."""
     # Several times faster than making each Token.
-    words = list(map(doc.vocab.strings.__getitem__, doc.to_array(ORTH).tolist()))
+    strings = doc.vocab.strings
+    hashes: list[int] = doc.to_array(ORTH).tolist()
+    words = [strings[key] for key in hashes]
     if doc.has_annotation("SENT_START"):
         starts = [token.i for token in doc if token.i == 0 or token.is_sent_start]
         ranges = [range(*bounds) for bounds in pairwise([*starts, len(doc)])]

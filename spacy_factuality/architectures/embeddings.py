@@ -18,8 +18,8 @@ def pretrained_pieces(name: str, width: int) -> tuple[Tokenizer, torch.Tensor]:
     source = json.loads(tokenizer.to_str())["model"]
     pieces = sorted(source["vocab"], key=source["vocab"].get)
     kept = [_PADDING, *(p for p in pieces if p != _PADDING and not re.search("[A-Z]", p))]
-    pairs = [tuple(m.split(" ") if isinstance(m, str) else m) for m in source["merges"]]
-    merges = [pair for pair in pairs if not re.search("[A-Z]", "".join(pair))]
+    pairs = [m.split(" ") if isinstance(m, str) else m for m in source["merges"]]
+    merges = [(left, right) for left, right in pairs if not re.search("[A-Z]", left + right)]
     vectors = body.get_input_embeddings().weight.detach()[[source["vocab"][p] for p in kept]]
     vectors = vectors - vectors.mean(0)
     _, axes = torch.linalg.eigh(vectors.T @ vectors)

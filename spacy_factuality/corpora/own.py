@@ -19,7 +19,8 @@ def own_examples(paths: Iterable[Path]) -> list[Example]:
     """The sentences that have a marked event. Their other words are unknown, not non-events."""
     labelled = [pair for path in paths for pair in read_labelled_docs(path)]
     packaged = FactualityComponent(model_path=None, scale=None, events="auto")
-    model, examples = packaged.get_model(), []
+    model = packaged.get_model()
+    examples: list[Example] = []
     for (doc, marks), predicted in zip(
         labelled, packaged.predict([d for d, _ in labelled]), strict=True
     ):

@@ -61,4 +61,4 @@ class PairEncoder:
         if word in self._rows:
             return self.vectors[self._rows[word]]
         random = np.random.default_rng(zlib.crc32(word.encode()))
-        return random.normal(0, self._spread, self.vectors.shape[1])
+        return random.normal(0, self._spread, int(self.vectors.shape[1]))

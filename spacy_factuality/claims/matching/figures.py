@@ -88,7 +88,7 @@ def year_mismatch(
                 return Mismatch(next((terms[at] for at in years if at not in dated), None))
             continue
         own = [at for at in dated if at in owned] or dated
-        if year not in ([years[at] for at in own] or [report_year]):
+        if not (any(years[at] == year for at in own) if own else year == report_year):
             return Mismatch(terms[own[0]] if own else None)
     return None
 

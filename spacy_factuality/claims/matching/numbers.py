@@ -59,7 +59,7 @@ _THOUSANDS_MARK = re.compile(r"[, ](?=\d{3}(?!\d))")
 def numbers_in(text: str) -> Iterator[Number]:
     for found in _NUMBER.finditer(text):
         if meaning := _meaning({name: part.lower() for name, part in found.groupdict("").items()}):
-            yield Number(*found.span(), *meaning)
+            yield Number(found.start(), found.end(), *meaning)
 
 
 def _meaning(parts: dict[str, str]) -> tuple[Kind, float, float] | None:

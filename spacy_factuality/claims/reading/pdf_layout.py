@@ -123,8 +123,8 @@ def _split(block: _Block) -> Iterator[_Block]:
         is_short = right - above.right > max(first_word + line.height, (right - left) / 4)
         is_heading = above.text.isupper() and not line.text.isupper()
         is_heading = is_heading or (len(part) < 3 and line.text.split()[0] in _SENTENCE_OPENERS)
-        leaves_list = ITEM_MARK.match(part[0].text) and _FINISHED.search(above.text)
-        leaves_list = leaves_list and line.left <= part[0].left + 1
+        ends_item = ITEM_MARK.match(part[0].text) and _FINISHED.search(above.text)
+        leaves_list = ends_item and line.left <= part[0].left + 1
         runs_on = line.text[0].islower() or _breaks_off(above.text)
         is_item = ITEM_MARK.match(line.text) and not (
             line.text[0] in "-–" and not ITEM_MARK.match(part[0].text) and above.text[-1] != ":"

@@ -85,7 +85,8 @@ def _read_page(page: Any, text: Any) -> Page:
     angles = [raw.FPDFText_GetCharAngle(text.raw, index) for index in samples]
     turns = median_low([round(angle / (math.pi / 2)) % 4 for angle in angles] or [0])
     lines = _rejoined(list(_pieces(_characters(text, count, turns))))
-    _, _, top, bottom = _upright(*page.get_bbox(), turns)
+    bounds: tuple[float, float, float, float] = page.get_bbox()
+    _, _, top, bottom = _upright(*bounds, turns)
     # A scan may have a page number or a stamp in real text.
     is_bare = sum(len(line.text.split()) for line in lines) < 5
     is_picture = is_bare and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
