@@ -68,6 +68,7 @@ class Distillation(BaseModel, extra="forbid"):
     negated: NonNegativeInt = 0  # sampled sentences to label again with their verb negated
     words: PositiveInt = 1_000_000
     shard_words: PositiveInt = 25_000
+    int8: bool = False  # label in 8-bit integers, where the CPU is faster so
 
 
 class Config(BaseModel, extra="forbid"):

@@ -16,6 +16,7 @@ from spacy_factuality.scales import DATASETS
 from spacy_factuality.storage import MANIFEST, load_model
 from spacy_factuality.training.config import Distillation, read_config
 from spacy_factuality.training.device import choose_device
+from spacy_factuality.training.int8 import cpu_has_int8, use_int8
 from spacy_factuality.training.run import train
 from spacy_factuality.training.silver import label_sentences
 from spacy_factuality.training.sources import Sources
@@ -48,7 +49,7 @@ def distill(
         train(read_config(teacher), output / "work" / "teacher", sources, device=device)
         teacher = output / "work" / "teacher"
     shards = output / "work" / "labels"
-    sources.silver = _label(teacher, groups, shards, config.distill.shard_words, device)
+    sources.silver = _label(teacher, groups, shards, config.distill, device)
     return train(config, output, sources, lexicon=lexicon, device=device)
 
 
@@ -82,16 +83,20 @@ def _evaluation_keys(data: Path) -> set[str]:
 
 
 def _label(
-    teacher: Path, groups: list[list[list[str]]], shards: Path, shard_words: int, device: str
+    teacher: Path, groups: list[list[list[str]]], shards: Path, settings: Distillation, device: str
 ) -> list[Example]:
     model = load_model(teacher)
     if not model.parts.has_event_output:
         raise FactualityError(f"{teacher} finds no events, so it cannot teach. Use a transformer.")
-    model.parts.network.to(choose_device(device))
+    place = choose_device(device)
+    network = model.parts.network.to(place)
+    if settings.int8 and place.type == "cpu" and cpu_has_int8():
+        for body in (part for part in network.children() if part is not network.head):
+            use_int8(body)
     checksums = json.dumps(json.loads((teacher / MANIFEST).read_bytes())["sha256"], sort_keys=True)
     name = hashlib.sha256(checksums.encode()).hexdigest()
     return [
         e
         for group in filter(None, groups)
-        for e in label_sentences(model, name, group, shards, shard_words)
+        for e in label_sentences(model, name, group, shards, settings.shard_words)
     ]

@@ -4,11 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
+import torch
 from tokenizers import pre_tokenizers
 
 from spacy_factuality.model import Model
 from spacy_factuality.storage import load_model
 from spacy_factuality.training.config import read_config
+from spacy_factuality.training.int8 import use_int8
 from spacy_factuality.training.thresholds import best_thresholds
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -19,7 +21,8 @@ def student_config(tiny_config, tmp_path):
     path = tmp_path / "student.toml"
     stages = tiny_config.read_text().replace("uds-ih2 = 1, uw = 1", "silver = 2")
     path.write_text(
-        stages + 'hint_weight = 1\n[distill]\nteacher = "teacher.toml"\nshard_words = 50\n'
+        stages
+        + 'hint_weight = 1\n[distill]\nteacher = "teacher.toml"\nshard_words = 50\nint8 = true\n'
     )
     return path
 
@@ -100,6 +103,17 @@ def test_a_transformer_teacher_is_trained_and_is_a_model_like_any_other(
     texts = ["Jo failed to swim.", "unpunctuated " * 300]
     for doc, single in zip(nlp.pipe(texts), map(nlp, texts), strict=True):
         assert np.allclose(*([t._.factuality for t in each] for each in (doc, single)), atol=1e-4)
+
+
+def test_integers_keep_a_small_word_beside_an_outlier():
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Linear(64, 32))
+    states = torch.randn(2, 20, 64)
+    states[0, 0] *= 1000
+    exact = network(states)
+    use_int8(network)
+    errors = (network(states) - exact).norm(dim=-1) / exact.norm(dim=-1)
+    assert 0 < errors.max() < 0.03
 
 
 def test_thresholds_separate_the_labels():
