@@ -17,7 +17,8 @@ def test_json_and_table(factuality, tiny_model, gold_data, monkeypatch):
     result = json.loads(factuality(*command, "--json")[1])["uw"]
     assert (result["n"], result["baseline_mae"]) == (16, 1.5)
     assert result["r"] > 0.9 and result["mae"] < 0.5
-    row = f"uw 16 {result['mae']:.3f} {result['r']:.3f} 1.500 0.508 0.719"
+    low, high = result["r_interval"]
+    row = f"uw 16 {result['mae']:.3f} {result['r']:.3f} {low:.2f}–{high:.2f} 1.500 0.508 0.719"
     assert row in " ".join(factuality(*command)[1].split())
 
 

@@ -45,6 +45,7 @@ def test_saved_and_packaged_pipelines_load_in_a_new_process(orphan, tmp_path):
     (tmp_path / "out").mkdir()
     package(tmp_path / "saved", tmp_path / "out", name="facts", version="1", create_sdist=False)
     root = tmp_path / "out" / "en_facts-1"
+    shutil.copy(root / "meta.json", root / "en_facts")  # as its setup.py does
     code = f"""
 sys.path.append(sys.argv[2])
 import en_facts

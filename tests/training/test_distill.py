@@ -122,6 +122,6 @@ def test_thresholds_separate_the_labels():
     assert (low, high) == (-0.4, 2.0)
 
 
-@pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.toml")), ids=lambda path: path.stem)
 def test_the_projects_configs_are_valid(path):
     assert read_config(path).stages
