@@ -1,11 +1,11 @@
 """The factuality data sets, as JSONL (Jiang & de Marneffe 2021) or as CoNLL with trees."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
 from spacy_factuality.corpora.conll import conllu_sentence, read_blocks, unified_sentence
 from spacy_factuality.corpora.example import EVENT, OUTPUTS, Example
+from spacy_factuality.corpora.json_fields import read_offset, read_row
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.scales import FACTBANK, MAX_SCORE
 from spacy_factuality.sentences import split_sentences
@@ -47,11 +47,11 @@ def parse_row(line: str | bytes, place: str) -> GoldRow:
 
 
 def _parse_row(line: str | bytes) -> GoldRow:
-    row = json.loads(line)
+    row = read_row(line)
     words = row["text"].split()
     scores = {}
     for target in row["targets"]:
-        (start, end), label = target["span1"], read_score(target["label"])
+        (start, end), label = map(read_offset, target["span1"]), read_score(target["label"])
         # A few released rows of RP point past the end.
         if end - start == 1 and 0 <= start < len(words):
             scores[start] = label

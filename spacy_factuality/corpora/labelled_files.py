@@ -1,6 +1,5 @@
 """Reads a user's labelled JSONL, CoNLL or DocBin, and names the place of every mistake."""
 
-import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, DocBin
 
 from spacy_factuality.corpora.conll import Block, blocks, unified_sentence
+from spacy_factuality.corpora.json_fields import read_offset, read_row
 from spacy_factuality.documents.decoding import NotText, open_text
 from spacy_factuality.errors import FactualityError
 from spacy_factuality.extensions import SPANS_KEY, register_extensions
@@ -90,11 +90,11 @@ def _jsonl_records(path: Path) -> Iterator[_Record]:
 
 
 def _from_json(line: str) -> LabelledDoc:
-    row, marks = json.loads(line), []
+    row, marks = read_row(line), []
     if "targets" in row and "events" not in row:
         doc = Doc(english().vocab, words=row["text"].split())
         for target in row["targets"]:
-            start, end = target["span1"]
+            start, end = map(read_offset, target["span1"])
             if not 0 <= start < end <= len(doc):
                 raise ValueError(f"{[start, end]} is outside the sentence's {len(doc)} tokens")
             marks.append(_mark(start, end, target["label"]))
@@ -102,7 +102,7 @@ def _from_json(line: str) -> LabelledDoc:
     doc = english().make_doc(row["text"])
     text = doc.text
     for event in row["events"]:
-        start, end = event["start"], event["end"]
+        start, end = read_offset(event["start"]), read_offset(event["end"])
         if not 0 <= start < end <= len(text) or text[start:end].isspace():
             raise ValueError(f"{start} to {end} is no word of the text's {len(text)} characters")
         if event.get("text", text[start:end]) != text[start:end]:
