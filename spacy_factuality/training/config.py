@@ -51,6 +51,7 @@ class Stage(BaseModel, extra="forbid"):
     # The sources' proportions in an epoch, reached by repeating those that are too small.
     mix: dict[Source, PositiveFloat] = {}
     constant_rate: bool = False
+    head_only: bool = False  # train just the regression
     keep_best: list[Dataset] = []  # the dev splits that choose among the epochs
     calibrate: list[Dataset] = []
 
@@ -94,6 +95,8 @@ class Config(BaseModel, extra="forbid"):
             raise ValueError("`default_scale` must be one of `scales`")
         if self.architecture == "paper" and any(stage.hint_weight for stage in self.stages):
             raise ValueError("the architecture `paper` takes no `hint_weight`")
+        if self.architecture == "paper" and any(stage.head_only for stage in self.stages):
+            raise ValueError("the architecture `paper` takes no `head_only`")
         self.network = find_architecture(self.architecture).Settings(**self.network).model_dump()
         return self
 

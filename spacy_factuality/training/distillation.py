@@ -17,6 +17,7 @@ from spacy_factuality.storage import MANIFEST, load_model
 from spacy_factuality.training.config import Distillation, read_config
 from spacy_factuality.training.device import choose_device
 from spacy_factuality.training.int8 import cpu_has_int8, use_int8
+from spacy_factuality.training.refit import refit
 from spacy_factuality.training.run import train
 from spacy_factuality.training.silver import label_sentences
 from spacy_factuality.training.sources import Sources
@@ -50,6 +51,8 @@ def distill(
         teacher = output / "work" / "teacher"
     shards = output / "work" / "labels"
     sources.silver = _label(teacher, groups, shards, config.distill, device)
+    for name in config.distill.gold:
+        refit(sources.silver, gold_examples(sources.data, name), name, config.seed)
     return train(config, output, sources, lexicon=lexicon, device=device)
 
 

@@ -48,6 +48,9 @@ def run_stage(
     if stage.keep_best:
         best = BestEpoch(model, sources.data, stage.keep_best, folder / BEST_EPOCH)
     epoch_ending_at = {end: epoch for epoch, end in enumerate(accumulate(map(len, epochs)), 1)}
+    if stage.head_only:
+        for name, parameter in model.parts.network.named_parameters():
+            parameter.requires_grad_(name.startswith("head."))
     losses: list[float] = []
     torch.manual_seed(seed)
     hints = hint_layer(model) if stage.hint_weight else None

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from math import dist
 
 import numpy as np
 
-from spacy_factuality.scales import FACTUAL, NONFACTUAL, UNCERTAIN
+from spacy_factuality.scales import FACTUAL, MAX_SCORE, NONFACTUAL, UNCERTAIN
 
 _CANDIDATES = [step / 10 for step in range(-25, 26)]
+_CLOSE = 0.01  # about one standard error of F1 on the dev set
 
 
 def best_thresholds(labels: Sequence[str], scores: Sequence[float]) -> tuple[float, float]:
-    """The nonfactual and factual thresholds with the best macro F1, so rare labels count fully."""
+    """The nonfactual and factual thresholds, by macro F1, so that rare labels count fully.
+
+    F1 is nearly flat over a wide range, and its very peak is noise. So of the pairs close to the
+    best, this takes the one nearest to halfway between the labels' scores.
+    """
     values = np.array(scores)
     gold = np.array(labels) == np.array([[NONFACTUAL], [UNCERTAIN], [FACTUAL]])
 
@@ -21,4 +27,7 @@ def best_thresholds(labels: Sequence[str], scores: Sequence[float]) -> tuple[flo
         sizes = np.maximum(gold.sum(1) + predicted.sum(1), 1)
         return float((2 * (gold & predicted).sum(1) / sizes).mean())
 
-    return max(combinations(_CANDIDATES, 2), key=macro_f1)
+    tried = {pair: macro_f1(pair) for pair in combinations(_CANDIDATES, 2)}
+    least = max(tried.values()) - _CLOSE
+    halfway = (-MAX_SCORE / 2, MAX_SCORE / 2)
+    return min((pair for pair in tried if tried[pair] >= least), key=lambda p: dist(p, halfway))

@@ -7,10 +7,12 @@ import spacy
 import torch
 from tokenizers import pre_tokenizers
 
+from spacy_factuality.corpora.example import HINTS, OUTPUTS, Example
 from spacy_factuality.model import Model
 from spacy_factuality.storage import load_model
 from spacy_factuality.training.config import read_config
 from spacy_factuality.training.int8 import use_int8
+from spacy_factuality.training.refit import refit
 from spacy_factuality.training.thresholds import best_thresholds
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -94,6 +96,7 @@ def test_a_transformer_teacher_is_trained_and_is_a_model_like_any_other(
         stages = [{{ sources = {{ uw = 1 }}, epochs = 3 }}]
         """
     )
+    student_config.write_text(student_config.read_text() + 'gold = ["uw", "uds-ih2"]')
     options = ("--data", gold_data, "--text", text, "--output", tmp_path / "student")
     assert factuality("distill", student_config, *options)[0] == 0
 
@@ -120,6 +123,27 @@ def test_thresholds_separate_the_labels():
     labels = ["nonfactual", "uncertain", "uncertain", "factual"]
     low, high = best_thresholds(labels, [-0.45, -0.35, 1.95, 2.05])
     assert (low, high) == (-0.4, 2.0)
+
+
+def test_one_stray_score_does_not_move_a_threshold():
+    labels = ["nonfactual", "uncertain", "factual"] * 100 + ["nonfactual"]
+    assert best_thresholds(labels, [-3, 0, 3] * 100 + [-0.3]) == (-1.5, 1.5)
+
+
+def test_refitting_finds_a_scale_in_the_hints():
+    """The teacher scores every event 0, but its first hint tells which are -2 and which +2."""
+    random, column = np.random.default_rng(0), OUTPUTS.index("uw")
+    silver, gold = [], []
+    for number in range(2100):
+        words, hints = ["to", str(number)], random.normal(size=(2, HINTS)) / 10
+        hints[1, 0] = number % 2 * 2 - 1
+        silver.append(Example(words, Example.unlabelled(words).targets, hints))
+        gold.append(Example.unlabelled(words))
+        silver[-1].targets[1, [0, column]], gold[-1].targets[1, column] = 0, 2 * hints[1, 0]
+    refit(silver, gold[:2000], "uw", seed=0)
+    unseen, wanted = (np.array([e.targets for e in each[2000:]]) for each in (silver, gold))
+    assert np.allclose(unseen[..., column], wanted[..., column], atol=0.5, equal_nan=True)
+    assert (unseen[:, 1, 0] == 0).all()
 
 
 @pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.toml")), ids=lambda path: path.stem)

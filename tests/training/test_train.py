@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+import safetensors.torch
 import spacy
 import torch
 
@@ -64,6 +65,17 @@ def test_a_finished_model_takes_more_stages_but_no_other_config(
     status, _, errors = factuality("train", config, "--output", folder, "--data", gold_data)
     assert status == 0 and "Stage 2" in errors and "Stage 1" not in errors
     assert len(json.loads((folder / "model.json").read_text())["training"]["stages"]) == 2
+
+
+def test_a_head_only_stage_leaves_the_rest(
+    factuality, tiny_config, gold_data, tiny_model, tmp_path
+):
+    folder, config = shutil.copytree(tiny_model, tmp_path / "model"), tmp_path / "config.toml"
+    config.write_text(tiny_config.read_text() + "[[stages]]\nsources.uw = 1\nhead_only = true")
+    assert factuality("train", config, "--output", folder, "--data", gold_data)[0] == 0
+    before, after = (safetensors.torch.load(weights(each)) for each in (tiny_model, folder))
+    changed = {name.split(".")[0] for name in before if not before[name].equal(after[name])}
+    assert changed == {"head"}
 
 
 @pytest.mark.parametrize(
