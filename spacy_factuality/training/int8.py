@@ -6,7 +6,8 @@ from torch import Tensor, nn
 
 def cpu_has_int8() -> bool:
     """Without VNNI instructions, integers are slower than floats."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older torch lacks it
+    # Older releases of torch cannot tell.
+    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     return bool(capabilities.get("avx512_vnni"))
 
 
