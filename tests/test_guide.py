@@ -63,6 +63,25 @@ def test_the_spark_recipe_loads_the_model_once(tmp_path):
     assert len(set(workers)) == len(workers) < TASKS
 
 
+def test_the_readme_shows_real_output(capsys):
+    [(code, shown)] = blocks("../README.md")
+    exec(code, {})
+    assert capsys.readouterr().out == shown
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [DOCS.parent / "README.md", *DOCS.glob("*.md")]:
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
+            path = page.parent / target if target else page
+            assert path.exists(), (page.name, target)
+            if anchor:
+                titles = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8").lower())
+                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in anchors, (page.name, target, anchor)
+
+
 def test_the_python_in_the_manual(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {}

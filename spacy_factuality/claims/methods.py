@@ -6,15 +6,18 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from spacy_factuality.claims.matching.claim import Claim
+from spacy_factuality.claims.matching.paraphrase import may_paraphrase
 from spacy_factuality.claims.matching.sentence import Sentence
 from spacy_factuality.claims.matching.verdicts import MIN_FIT, judge
-from spacy_factuality.claims.records import Judgement, Verdict
+from spacy_factuality.claims.records import Judgement, Reason, Verdict
 from spacy_factuality.claims.reporter import Reporter
 from spacy_factuality.documents.records import Event
 
 NLI_SENTENCES = 10  # for each claim; the NLI model is slow
 _LIKELY = 0.5
 _UNLIKELY = 0.01
+_SURE = 0.9
+_PARAPHRASES = 5  # tried for each claim
 
 FindEvents = Callable[[Sequence[str]], list[list[Event]]]
 # For each premise and hypothesis, the chances of entailment and of contradiction.
@@ -99,7 +102,34 @@ class Combined(NamedTuple):
                     entails = chances[number, at][0]
                     if _agree(found.score, entails):
                         answers[number][at] = found._replace(score=(found.score + entails) / 2)
+        for (number, at), entails in self._paraphrases(questions, matches, answers).items():
+            answers[number][at] = Judgement(Verdict.supported, entails / 2)
         return answers
+
+    def _paraphrases(
+        self, questions: Sequence[Question], matches: Answers, answers: Answers
+    ) -> dict[tuple[int, int], float]:
+        """For claims with no support yet: sentences that the lists have no case against."""
+        asked = []
+        for (claim, sentences, reporter), found, answer in zip(
+            questions, matches, answers, strict=True
+        ):
+            tried = 0 if _best_support(answer) else min(len(sentences), _PARAPHRASES)
+            free = [
+                at
+                for at in range(tried)
+                if at not in found or found[at].reason == Reason.only_named
+            ]
+            events = self.by_factuality.find_events([sentences[at].text for at in free])
+            asked.append(
+                [
+                    at
+                    for at, own in zip(free, events, strict=True)
+                    if may_paraphrase(claim, sentences[at], own, reporter)
+                ]
+            )
+        chances = _inferred(self.infer, questions, asked)
+        return {pair: entails for pair, (entails, _) in chances.items() if entails >= _SURE}
 
 
 def _agree(fit: float, entails: float) -> bool:

@@ -85,6 +85,14 @@ def test_what_a_sentence_says_of_a_claim(case):
         ("Our waste is a shadow of what it was.", 0.9, "supported", "supported"),
         ("Our waste is a shadow of what it was.", 0.3, None, None),
         ("We aim to cut waste.", 0.99, "supported", "not_yet"),
+        ("Our steps include the reduction of waste.", 0.95, "supported", "supported"),
+        ("Our steps include the reduction of waste.", 0.8, "supported", "not_found"),
+        (
+            "Our steps include the reduction of waste, and may ?grow.",
+            0.99,
+            "supported",
+            "not_found",
+        ),
     ],
 )
 def test_the_nli_model_settles_the_topic_but_not_the_facts(sentence, entails, alone, combined):
