@@ -54,6 +54,8 @@ Waste fell in 2019 | In 2020 waste was lower than in 2019. | other_year | 2020
 We installed solar panels | We fitted photovoltaic modules. | supported | fitted
 We installed solar panels | Solar panels are cheap. | only_named | Solar panels
 We built a plant | Construction of the plant began. | open | began
+We built a plant | We started construction on a plant. | open | started construction
+We achieved net zero | Construction of our net zero store began. | open | began
 We sold the mine | We bought the mine. | opposite | bought
 There were no fatalities | No deaths occurred. | supported | No
 There were no fatalities | Two deaths occurred. | opposite | deaths

@@ -34,12 +34,12 @@ def test_mistakes(factuality, tiny_model, gold_data, dataset, message):
 def test_the_packaged_model_labels_the_dev_sets_well(factuality):
     options = ("--dataset", "unified", "--dataset", "constructions", "--split", "dev", "--json")
     results = json.loads(factuality("evaluate", *options)[1])
-    assert results["unified"]["accuracy"] > 0.84
-    assert results["constructions"]["accuracy"] > 0.9
+    assert results["unified"]["accuracy"] > 0.87
+    assert results["constructions"]["accuracy"] > 0.96
 
 
 def test_the_packaged_model_beats_the_paper(factuality, shared_data):
     options = ("--data", shared_data / "factuality", "--dataset", "uds-ih2", "--json")
     result = json.loads(factuality("evaluate", *options)[1])["uds-ih2"]
     assert (result["n"], round(result["baseline_mae"], 3)) == (2539, 2.255)
-    assert result["r"] > result["paper"]["best_r"]
+    assert result["r"] > 0.82 > result["paper"]["best_r"]

@@ -78,6 +78,8 @@ def stance_on_topic(
     must_be_finished: bool,
 ) -> Stance:
     """Where the event is a noun, a plan or a denial may attach to any word of the topic."""
+    if must_be_finished and terms[at].is_a("goals"):
+        return Stance(UNCERTAIN, terms[at])  # "began construction" is one term
     stance = stance_at(terms, clauses, events, at)
     if stance.cue or is_finite_past(terms, at):
         return stance
