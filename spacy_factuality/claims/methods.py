@@ -20,6 +20,7 @@ _SURE = 0.9
 _PARAPHRASES = 5  # tried for each claim
 
 FindEvents = Callable[[Sequence[str]], list[list[Event]]]
+EventsByText = dict[str, list[Event]]
 # For each premise and hypothesis, the chances of entailment and of contradiction.
 Infer = Callable[[Sequence[tuple[str, str]]], np.ndarray]
 
@@ -48,20 +49,23 @@ class ByFactuality(NamedTuple):
     def __call__(self, questions: Sequence[Question]) -> Answers:
         return [
             {at: found for at, found in answer.items() if found.score >= MIN_FIT}
-            for answer in self.however_weak(questions)
+            for answer in _however_weak(questions, self.events_in(questions))
         ]
 
-    def however_weak(self, questions: Sequence[Question]) -> Answers:
+    def events_in(self, questions: Sequence[Question]) -> EventsByText:
         texts = list(dict.fromkeys(each.text for q in questions for each in q.sentences))
-        events = dict(zip(texts, self.find_events(texts), strict=True))
-        return [
-            {
-                at: found
-                for at, sentence in enumerate(sentences)
-                if (found := judge(claim, sentence, events[sentence.text], reporter))
-            }
-            for claim, sentences, reporter in questions
-        ]
+        return dict(zip(texts, self.find_events(texts), strict=True))
+
+
+def _however_weak(questions: Sequence[Question], events: EventsByText) -> Answers:
+    return [
+        {
+            at: found
+            for at, sentence in enumerate(sentences)
+            if (found := judge(claim, sentence, events[sentence.text], reporter))
+        }
+        for claim, sentences, reporter in questions
+    ]
 
 
 class ByInference(NamedTuple):
@@ -89,7 +93,8 @@ class Combined(NamedTuple):
     infer: Infer
 
     def __call__(self, questions: Sequence[Question]) -> Answers:
-        matches = self.by_factuality.however_weak(questions)
+        events = self.by_factuality.events_in(questions)
+        matches = _however_weak(questions, events)
         asked = [_best_support(answer) for answer in matches]
         chances = _inferred(self.infer, questions, asked)
         answers: Answers = [{} for _ in questions]
@@ -102,34 +107,27 @@ class Combined(NamedTuple):
                     entails = chances[number, at][0]
                     if _agree(found.score, entails):
                         answers[number][at] = found._replace(score=(found.score + entails) / 2)
-        for (number, at), entails in self._paraphrases(questions, matches, answers).items():
-            answers[number][at] = Judgement(Verdict.supported, entails / 2)
+        asked = [
+            [] if _best_support(answer) else _possible_paraphrases(question, match, events)
+            for question, match, answer in zip(questions, matches, answers, strict=True)
+        ]
+        for (number, at), (entails, _) in _inferred(self.infer, questions, asked).items():
+            if entails >= _SURE:
+                answers[number][at] = Judgement(Verdict.supported, entails / 2)
         return answers
 
-    def _paraphrases(
-        self, questions: Sequence[Question], matches: Answers, answers: Answers
-    ) -> dict[tuple[int, int], float]:
-        """For claims with no support yet: sentences that the lists have no case against."""
-        asked = []
-        for (claim, sentences, reporter), found, answer in zip(
-            questions, matches, answers, strict=True
-        ):
-            tried = 0 if _best_support(answer) else min(len(sentences), _PARAPHRASES)
-            free = [
-                at
-                for at in range(tried)
-                if at not in found or found[at].reason == Reason.only_named
-            ]
-            events = self.by_factuality.find_events([sentences[at].text for at in free])
-            asked.append(
-                [
-                    at
-                    for at, own in zip(free, events, strict=True)
-                    if may_paraphrase(claim, sentences[at], own, reporter)
-                ]
-            )
-        chances = _inferred(self.infer, questions, asked)
-        return {pair: entails for pair, (entails, _) in chances.items() if entails >= _SURE}
+
+def _possible_paraphrases(
+    question: Question, match: dict[int, Judgement], events: EventsByText
+) -> list[int]:
+    """The likeliest sentences that the word lists have no case against."""
+    claim, sentences, reporter = question
+    return [
+        at
+        for at, sentence in enumerate(sentences[:_PARAPHRASES])
+        if at not in match or match[at].reason == Reason.only_named
+        if may_paraphrase(claim, sentence, events[sentence.text], reporter)
+    ]
 
 
 def _agree(fit: float, entails: float) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from spacy_factuality.claims.matching.claim import Claim
 from spacy_factuality.claims.matching.figures import number_mismatch, year_mismatch
-from spacy_factuality.claims.matching.parties import other_party
 from spacy_factuality.claims.matching.sentence import Sentence
 from spacy_factuality.claims.reporter import Reporter
 from spacy_factuality.documents.records import Event
@@ -16,20 +15,14 @@ def may_paraphrase(
 ) -> bool:
     """It has none of what NLI models overlook: a plan, another doer, another figure or year."""
     terms = sentence.terms
-    if sentence.is_heading or claim.is_plan or any(term.is_a("goals") for term in terms):
-        return False
-    if claim.name and not claim.name.meanings & sentence.meanings:
+    if not sentence.may_bear_on(claim) or claim.is_plan or any(t.is_a("goals") for t in terms):
         return False
     wanted = {meaning for term, _ in claim.topics for meaning in term.meanings}
     shared = [at for at, term in enumerate(terms) if wanted.intersection(term.implies)]
-    named = [*shared, *(at for at, term in enumerate(terms) if term.word in claim.alias)]
-    knows = bool(reporter.pattern or claim.alias)
     figures = [at for at, term in enumerate(terms) if term.number]
     return not (
         any(event.label == UNCERTAIN for event in events)
-        or any(
-            other_party(terms, sentence.clauses, at, named, knows_company=knows) for at in shared
-        )
+        or any(sentence.other_party(claim, reporter, at, shared) for at in shared)
         or number_mismatch(claim, terms, figures, None)
         or year_mismatch(claim, terms, figures, reporter.year)
     )

@@ -1,12 +1,15 @@
 """A report's sentence, read once for all the claims."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from spacy_factuality.claims.matching.changes import Change, changes_in
 from spacy_factuality.claims.matching.claim import Claim
 from spacy_factuality.claims.matching.clauses import Clauses
-from spacy_factuality.claims.matching.terms import terms_of
+from spacy_factuality.claims.matching.parties import other_party
+from spacy_factuality.claims.matching.terms import Term, terms_of
+from spacy_factuality.claims.reporter import Reporter
 
 
 class Sentence:
@@ -32,6 +35,18 @@ class Sentence:
         return not any(
             t.is_past or t.number or t.is_a(*verbs) or t.text in ("We", "we") for t in self.terms
         )
+
+    def may_bear_on(self, claim: Claim) -> bool:
+        """It is no heading, and it mentions whoever the claim names."""
+        return not (self.is_heading or (claim.name and not claim.name.meanings & self.meanings))
+
+    def other_party(
+        self, claim: Claim, reporter: Reporter, at: int, topic: Sequence[int]
+    ) -> Term | None:
+        """Who does the deed at `at`, if not the company, by its own name or the claim's for it."""
+        named = [*topic, *(i for i, term in enumerate(self.terms) if term.word in claim.alias)]
+        knows = bool(reporter.pattern or claim.alias)
+        return other_party(self.terms, self.clauses, at, named, knows_company=knows)
 
     def overlap(self, claim: Claim) -> float:
         """The share of the claim's topics that occur anywhere in the sentence."""

@@ -7,7 +7,6 @@ from spacy_factuality.claims.matching.assertion import is_asserted, is_general
 from spacy_factuality.claims.matching.claim import Claim
 from spacy_factuality.claims.matching.figures import number_mismatch, year_mismatch
 from spacy_factuality.claims.matching.numbers import Kind
-from spacy_factuality.claims.matching.parties import other_party
 from spacy_factuality.claims.matching.sentence import Sentence
 from spacy_factuality.claims.matching.stance import Stance, stance_at, stance_on_topic
 from spacy_factuality.claims.matching.terms import Term
@@ -41,7 +40,7 @@ def judge(
 
     Below `MIN_FIT` the sentence is probably about something else. None means that it surely is.
     """
-    if sentence.is_heading or (claim.name and not claim.name.meanings & sentence.meanings):
+    if not sentence.may_bear_on(claim):
         return None
     judgements = (
         _Reading(claim, sentence, events, reporter, mention).judgement()
@@ -82,7 +81,7 @@ class _Reading(NamedTuple):
             return None  # a rise that is feared or denied is not a fall
         if self._is_only_named() and stance.label == FACTUAL:
             return None if reverse else self._as(Reason.only_named, terms[mention.at])
-        if party := self._other_party():
+        if party := sentence.other_party(claim, reporter, mention.at, mention.topic):
             return self._as(Reason.other_party, party)
         owned = self._own_figures()
         year = year_mismatch(claim, terms, owned, reporter.year)
@@ -120,14 +119,6 @@ class _Reading(NamedTuple):
             mention.at,
             mention.topic,
             must_be_finished=must_be_finished,
-        )
-
-    def _other_party(self) -> Term | None:
-        terms, alias = self.sentence.terms, self.claim.alias
-        named = [*self.mention.topic, *(at for at, term in enumerate(terms) if term.word in alias)]
-        knows = bool(self.reporter.pattern or alias)
-        return other_party(
-            terms, self.sentence.clauses, self.mention.at, named, knows_company=knows
         )
 
     def _is_only_named(self) -> bool:
