@@ -93,10 +93,9 @@ class Config(BaseModel, extra="forbid"):
             )
         if self.default_scale not in self.scales:
             raise ValueError("`default_scale` must be one of `scales`")
-        if self.architecture == "paper" and any(stage.hint_weight for stage in self.stages):
-            raise ValueError("the architecture `paper` takes no `hint_weight`")
-        if self.architecture == "paper" and any(stage.head_only for stage in self.stages):
-            raise ValueError("the architecture `paper` takes no `head_only`")
+        for key in ("hint_weight", "head_only") if self.architecture == "paper" else ():
+            if any(getattr(stage, key) for stage in self.stages):
+                raise ValueError(f"the architecture `paper` takes no `{key}`")
         self.network = find_architecture(self.architecture).Settings(**self.network).model_dump()
         return self
 

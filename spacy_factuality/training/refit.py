@@ -5,7 +5,6 @@ it saw most of last. Its states still tell the scales apart, and the hints summa
 """
 
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 import torch
@@ -18,7 +17,7 @@ _WIDTH, _EPOCHS, _BATCH_EVENTS, _LEARNING_RATE = 128, 15, 100, 2e-3
 _SENTENCES_AT_ONCE = 2000
 
 
-def fit_scale(features: Tensor, gold: Tensor) -> nn.Module:
+def _fit_scale(features: Tensor, gold: Tensor) -> nn.Module:
     """A network that gives what to add to the first feature, which is the teacher's score."""
     last = nn.Linear(_WIDTH, 1)
     nn.init.zeros_(last.weight)
@@ -49,9 +48,9 @@ def refit(silver: Sequence[Example], gold: Sequence[Example], scale: str, seed: 
     if not known.any():
         return  # the teacher lacks this scale
     torch.manual_seed(seed)
-    network = fit_scale(features[known], wanted[known])
-    remaining = iter(silver)
-    while part := list(islice(remaining, _SENTENCES_AT_ONCE)):
+    network = _fit_scale(features[known], wanted[known])
+    for start in range(0, len(silver), _SENTENCES_AT_ONCE):
+        part = silver[start : start + _SENTENCES_AT_ONCE]
         features = _features(part, column)
         scores = (features[:, 0] + network(features)).clamp(-MAX_SCORE, MAX_SCORE)
         for example, row in zip(part, scores.split([len(e.words) for e in part]), strict=True):

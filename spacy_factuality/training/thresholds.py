@@ -6,7 +6,7 @@ from math import dist
 
 import numpy as np
 
-from spacy_factuality.scales import FACTUAL, MAX_SCORE, NONFACTUAL, UNCERTAIN
+from spacy_factuality.scales import FACTUAL, NONFACTUAL, UNCERTAIN, Thresholds
 
 _CANDIDATES = [step / 10 for step in range(-25, 26)]
 _CLOSE = 0.01  # about one standard error of F1 on the dev set
@@ -29,5 +29,5 @@ def best_thresholds(labels: Sequence[str], scores: Sequence[float]) -> tuple[flo
 
     tried = {pair: macro_f1(pair) for pair in combinations(_CANDIDATES, 2)}
     least = max(tried.values()) - _CLOSE
-    halfway = (-MAX_SCORE / 2, MAX_SCORE / 2)
+    halfway = Thresholds().nonfactual, Thresholds().factual
     return min((pair for pair in tried if tried[pair] >= least), key=lambda p: dist(p, halfway))
