@@ -44,11 +44,29 @@ class MethodName(StrEnum):
     nli = "nli"
 
 
+class Cell(NamedTuple):
+    """A table's value, under all its column's headings: "Managed basis 2023"."""
+
+    column: str
+    value: str
+
+
 class Passage(NamedTuple):
-    """A sentence of a report, and the PDF page on which it starts."""
+    """A sentence of a report, a list item with its lead-in, or a table's row.
+
+    Attributes:
+        text: A row reads "Scope 1 (Mt): 2023: 23.3; 2022: 22.7".
+        page: The PDF page on which it starts.
+        heading: The heading that it stands under, or a table's caption.
+        label: A row's name, with its unit: "Scope 1 (Mt)".
+        cells: A row's values.
+    """
 
     text: str
     page: int | None = None
+    heading: str = ""
+    label: str = ""
+    cells: tuple[Cell, ...] = ()
 
 
 class Judgement(NamedTuple):

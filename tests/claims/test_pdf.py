@@ -22,7 +22,7 @@ def passages_in(path):
 def read(tmp_path):
     def read_content(content):
         (tmp_path / "report.pdf").write_bytes(content)
-        return passages_in(tmp_path / "report.pdf")
+        return [passage[:2] for passage in passages_in(tmp_path / "report.pdf")]
 
     return read_content
 

@@ -8,7 +8,8 @@ CLAIMS = ["Emissions fell", "We cut waste, water and energy use"]
 
 
 def read_report(path):
-    return report.read_report(report.report_inputs([path]).read(path), str(path))
+    passages = report.read_report(report.report_inputs([path]).read(path), str(path))
+    return [passage[:2] for passage in passages]
 
 
 @pytest.fixture

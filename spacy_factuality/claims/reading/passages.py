@@ -18,11 +18,11 @@ _READ = Reader()
 
 def passages_of(paragraphs: Sequence[Passage]) -> list[Passage]:
     """A list item comes with the words that lead into it, as "We plan to:" changes its sense."""
-    mend = Mender(text for text, _ in paragraphs)
+    mend = Mender(paragraph.text for paragraph in paragraphs)
     tokenize = ForgetfulTokenizer()
     passages: list[Passage] = []
     lead_in = ""
-    for text, page in paragraphs:
+    for text, page, *_ in paragraphs:
         mark = ITEM_MARK.match(text)
         body = mend(text[mark.end() :] if mark else text)
         sentences = [Passage(sentence, page) for sentence in _sentences(body, tokenize)]
