@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -110,3 +111,29 @@ def read():
         return [each for each in found if not isinstance(each, Notice)]
 
     return read_content
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium on the PATH")
+    with playwright.sync_playwright() as driver:
+        flags = ["--disable-background-networking", "--disable-quic"]
+        yield driver.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture
+def visit(browser):
+    tab, problems = browser.new_page(), []
+    tab.on("pageerror", problems.append)
+    tab.on("console", problems.append)
+    tab.on("request", lambda request: request.is_navigation_request() or problems.append(request))
+
+    def open_file(path):
+        tab.goto(path.as_uri())
+        return tab
+
+    yield open_file
+    tab.close()
+    assert not problems

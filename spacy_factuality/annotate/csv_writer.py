@@ -1,15 +1,13 @@
 """A row an event, for a spreadsheet."""
 
-import codecs
-import csv
 import json
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from spacy_factuality.annotate.records import Annotated
 from spacy_factuality.annotate.wording import describe_cues, describe_source
+from spacy_factuality.io.spreadsheet import write_rows
 
 _EVENT_COLUMNS = ("event", "start", "end", "factuality", "label", "sentence")
 _LAST_COLUMNS = ("event_kind", "event_source")
@@ -17,8 +15,6 @@ _OWN_COLUMNS = frozenset(["document", "text", *_EVENT_COLUMNS, "cues", *_LAST_CO
 # A long text on each of its events' rows would make the output grow with its square.
 _MAX_REPEATED = 2000
 _SENTENCE_REACH = 500
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"[+-]?[\d.,]*\d(?:[eE][+-]?\d+)?%?")
 
 
 def write_csv(
@@ -40,13 +36,8 @@ def write_csv(
             *["cues"] * explain,
             *_LAST_COLUMNS,
         ]
-        if for_excel:  # without the mark, it takes UTF-8 for Windows-1252
-            output.write(codecs.BOM_UTF8)
-        writer = csv.writer(codecs.getwriter("utf-8")(output, "replace"))
-        writer.writerow(map(_cell, columns))
         waiting.seek(0)
-        for row in map(json.loads, waiting):
-            writer.writerow(_cell(row.get(column)) for column in columns)
+        write_rows(columns, map(json.loads, waiting), output, for_excel=for_excel)
 
 
 def _rows(number: int, result: Annotated, fields: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -71,11 +62,3 @@ def _rows(number: int, result: Annotated, fields: dict[str, Any]) -> Iterator[di
                 "event_source": describe_source(text, event),
             }
             shared = repeated
-
-
-def _cell(value: Any) -> str:
-    if value is None:
-        return ""
-    if not isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False)
-    return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value

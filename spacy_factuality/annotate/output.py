@@ -10,7 +10,7 @@ from spacy_factuality.annotate.jsonl_writer import write_jsonl
 from spacy_factuality.annotate.page import page
 from spacy_factuality.annotate.records import Annotated
 from spacy_factuality.annotate.table_writer import write_table
-from spacy_factuality.io.decoding import NotText, open_text
+from spacy_factuality.io.decoding import starts_like
 from spacy_factuality.io.files import as_text, opened
 from spacy_factuality.readers.records import MAX_ROW_CHARACTERS
 
@@ -32,13 +32,7 @@ class Format(StrEnum):
 
 
 def is_earlier_output(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with open_text(path) as file:
-            return bool(_OWN_START.match(file.readline(MAX_ROW_CHARACTERS) + file.read(1000)))
-    except (OSError, NotText):
-        return False
+    return starts_like(path, _OWN_START, MAX_ROW_CHARACTERS)
 
 
 def write(results: Iterable[Annotated], form: Format, path: Path | None, *, explain: bool) -> None:

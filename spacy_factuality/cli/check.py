@@ -7,12 +7,7 @@ from spacy_factuality.claims.reading.claim_list import read_claims, tidy_claims
 from spacy_factuality.claims.records import DEFAULT_NLI_MODEL, MethodName
 from spacy_factuality.claims.writing.output import Format, write
 from spacy_factuality.cli.options import EncodingOption, ModelPathOption, OutputOption
-from spacy_factuality.io.files import (
-    STANDARD_INPUT,
-    check_output,
-    cleaning_up_when_terminated,
-    format_for,
-)
+from spacy_factuality.io.files import STANDARD_INPUT, cleaning_up_when_terminated, format_for
 
 
 @cleaning_up_when_terminated()
@@ -57,15 +52,14 @@ def check(
     form = form or format_for(output, Format)
     texts = tidy_claims([*(claim or ()), *(read_claims(claims, encoding) if claims else ())])
 
-    from spacy_factuality.claims.reading.report import report_inputs
+    from spacy_factuality.claims.reports import Reports
     from spacy_factuality.claims.run import check_files
 
-    inputs = report_inputs(files, encoding)
-    check_output(output, [*inputs.files, claims])
-    findings, failures = check_files(
-        inputs, texts, company=company, method=method, model_path=model_path, nli_model=nli_model
+    reports = Reports(files, output=output, company=company, encoding=encoding, claims=claims)
+    findings = check_files(
+        reports, texts, method=method, model_path=model_path, nli_model=nli_model
     )
     if findings:
         write(findings, form, output)
-    if failures:
+    if reports.failures:
         raise typer.Exit(1)

@@ -41,6 +41,15 @@ def open_text(path: Path) -> Iterator[IO[str]]:
         yield decode(unpacked(file))
 
 
+def starts_like(path: Path, start: re.Pattern[str], longest_line: int = 10_000) -> bool:
+    """Whether this is a text file whose first line, with a little more, matches `start`."""
+    with suppress(OSError, NotText):
+        if path.is_file():
+            with open_text(path) as file:
+                return bool(start.match(file.readline(longest_line) + file.read(1000)))
+    return False
+
+
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Without their endings."""
     try:

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from spacy import displacy
@@ -12,32 +11,6 @@ from spacy_factuality.readers.records import Document
 
 TEXT = "Jo failed to leave. Sam called."
 MARKUP = '<img src=x onerror="document.title=1"> & </div><script>document.title=1</script>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        flags = ["--disable-background-networking", "--disable-quic"]
-        yield driver.chromium.launch(executable_path=path, args=flags)
-
-
-@pytest.fixture
-def visit(browser):
-    tab, problems = browser.new_page(), []
-    tab.on("pageerror", problems.append)
-    tab.on("console", problems.append)
-    tab.on("request", lambda request: request.is_navigation_request() or problems.append(request))
-
-    def open_file(path):
-        tab.goto(path.as_uri())
-        return tab
-
-    yield open_file
-    tab.close()
-    assert not problems
 
 
 @pytest.fixture

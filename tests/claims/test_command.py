@@ -130,3 +130,18 @@ def test_text_stays_text(check):
     assert "<mark>aim</mark>" in page and "&lt;script&gt;" in page
     assert not any(tag in page for tag in ("<script", "<img", "<u>"))
     assert "[red]" in table and "[/bold]" in table and "\x1b" not in table
+
+
+@pytest.mark.parametrize("name", ["found.csv", "found.jsonl", "found.html", "found.txt"])
+def test_a_folders_claims_and_earlier_results_are_not_reports(factuality, name):
+    Path("claims.txt").write_text("Waste fell\n")
+    command = ("check", ".", "--claims=claims.txt", "--method=factuality")
+    assert factuality(*command, "--output", name)[0] == 0
+    first = Path(name).read_bytes()
+    status, _, errors = factuality(*command, "--output", name)
+    assert (status, Path(name).read_bytes()) == (0, first)
+    assert f"{name}: Skipped" in errors
+    assert [r["file"] for r in records(factuality(*command, "--format=jsonl")[1])] == ["report.txt"]
+    Path("report.txt").unlink()
+    status, _, errors = factuality(*command)
+    assert status == 1 and "no report" in errors

@@ -12,11 +12,15 @@ from spacy_factuality.claims.writing.table import write_table
 from spacy_factuality.io.files import as_text, opened
 from spacy_factuality.io.jsonl import json_line
 from spacy_factuality.io.pages import render
+from spacy_factuality.io.spreadsheet import write_rows
+
+_COLUMNS = ("file", "claim", "verdict", "page", "evidence")
 
 
 class Format(StrEnum):
     table = "table"
     jsonl = "jsonl"
+    csv = "csv"
     html = "html"
 
 
@@ -25,6 +29,8 @@ def write(findings: Sequence[Finding], form: Format, path: Path | None) -> None:
     with opened(path) as output:
         if form == Format.jsonl:
             output.writelines(json_line(_record(finding)) for finding in findings)
+        elif form == Format.csv:
+            write_rows(_COLUMNS, map(_row, findings), output, for_excel=path is not None)
         elif form == Format.html:
             reports = [list(group) for _, group in groupby(findings, lambda each: each.file)]
             page = render(
@@ -33,6 +39,14 @@ def write(findings: Sequence[Finding], form: Format, path: Path | None) -> None:
             output.writelines(piece.encode() for piece in page)
         else:
             write_table(findings, as_text(output))
+
+
+def _row(finding: Finding) -> dict[str, Any]:
+    row: dict[str, Any] = {"file": finding.file, "claim": finding.claim, "verdict": finding.verdict}
+    if finding.evidence:
+        best = finding.evidence[0].passage
+        row |= {"page": best.page, "evidence": best.text}
+    return row
 
 
 def _record(finding: Finding) -> dict[str, Any]:
@@ -47,6 +61,7 @@ def _record(finding: Finding) -> dict[str, Any]:
                 "text": each.passage.text,
                 "score": round(each.judgement.score, 3),
                 "page": each.passage.page,
+                "heading": each.passage.heading or None,
                 "cue": each.cue,
                 "verdict": each.judgement.verdict,
                 "reason": each.judgement.reason.name if each.judgement.reason else None,
