@@ -24,8 +24,7 @@ _LABELLED_LINE = re.compile(r"^(?=\[[^\]\n]+\]:(?!\s*\S*(?:[/#]|[.:]\w)))", re.M
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
-def read_html(content: str, file: str) -> Iterator[Found]:
-    text = VisibleText()
+def read_html(content: str, file: str, text: VisibleText) -> Iterator[Found]:
     parser = etree.HTMLParser(target=text, encoding="utf-8", huge_tree=True)
     # A browser shows what follows the end of the page, and libxml2 may drop it.
     source = _AFTER_THE_END.sub("", content).replace("\0", "").encode(errors="replace") or b" "
@@ -35,7 +34,7 @@ def read_html(content: str, file: str) -> Iterator[Found]:
     return text.found(file)
 
 
-def read_markdown(content: str, file: str) -> Iterator[Found]:
+def read_markdown(content: str, file: str, text: VisibleText) -> Iterator[Found]:
     # Line breaks are kept, for notes; and an indented line is prose more often than code.
     options = {"html": True, "breaks": True, "maxNesting": _MAX_NESTING}
     markdown = MarkdownIt("js-default", options).disable("code")
@@ -48,7 +47,7 @@ def read_markdown(content: str, file: str) -> Iterator[Found]:
     for token in (each for block in tokens for each in (block, *(block.children or ()))):
         if token.type in ("html_block", "html_inline"):
             token.content = _TAG.sub(_as_text_if_unknown, token.content)
-    return read_html(markdown.renderer.render(tokens, markdown.options, {}), file)
+    return read_html(markdown.renderer.render(tokens, markdown.options, {}), file, text)
 
 
 def _as_text_if_unknown(tag: re.Match[str]) -> str:

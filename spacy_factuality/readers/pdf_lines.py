@@ -1,15 +1,17 @@
 """A PDF's lines of text, with their places on the page."""
 
+import ctypes
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import IO, Any, NamedTuple
 
 from spacy_factuality.io.extras import needing_extra
+from spacy_factuality.readers.blocks import UNIT_WITH_POWER, Grid, is_call_out
 from spacy_factuality.text.errors import FactualityError
 
 with needing_extra("reports", "Reading a PDF"):
@@ -22,28 +24,70 @@ _ENCRYPTED = "This PDF is encrypted. Open it with its password, and save a copy 
 _LINE_END_HYPHENS = "\x02\xad\ufffe"  # as PDFium gives them
 # Gaps in line heights. One between the two may be a gutter, or a space in justified text.
 _NARROWEST_GUTTER, _WIDEST_SPACE = 0.8, 3.0
+_WIDEST_SPACE_IN_NUMBER = 0.45
+_IN_FIGURES = "0123456789%"
 _MIN_COLUMN_LINES = 3
 _ITEM_MARK = re.compile(r"\W|[\ue000-\uf8ff]|\(?\w{1,2}[.)]")
-_UNIT_WITH_POWER = re.compile(r"(?<![a-z])(?:k?m|ft)$")
+_BOLD_FONT = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
+_NOTE_MARKS = "0123456789abcdef,*†‡#^()[]"
+_START_OF_ORDINAL = re.compile(r"\d[nr]$")
 _SAMPLES = 50
 _MAX_UNMAPPED_SHARE = 0.1  # bullets and icons often have no letter behind them
 _NO_LETTER = "[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]"
 _BROKEN_WORD = re.compile(f"(?:[a-z]|{_NO_LETTER}){_NO_LETTER}|{_NO_LETTER}[a-z]")
 
 
-@dataclass
+@dataclass(eq=False, slots=True)
 class Line:
-    """`top` and `bottom` grow down the page, as it is read."""
+    """`top` and `bottom` grow down the page, as it is read.
+
+    Attributes:
+        characters: The indexes of its first and last, on the page.
+        size: Its font's, in points.
+        weight: Its font's, where 400 is regular and 700 bold.
+        parts: What it was joined from, over gaps that may part a table's cells.
+        grid: The table that it stands for.
+    """
 
     text: str
     left: float
     right: float
     top: float
     bottom: float
+    characters: tuple[int, int] = (0, 0)
+    size: float = 0
+    weight: int = 0
+    parts: tuple["Line", ...] = ()
+    grid: Grid = ()
 
     @property
     def height(self) -> float:
         return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def shared_width(self, other: "Line") -> float:
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def shared_height(self, other: "Line") -> float:
+        return min(self.bottom, other.bottom) - max(self.top, other.top)
+
+    def is_level(self, other: "Line") -> bool:
+        return self.shared_height(other) >= min(self.height, other.height) / 2
+
+
+def merged(lines: Sequence[Line]) -> Line:
+    """One box round them all, in the font of the longest."""
+    return replace(
+        max(lines, key=lambda line: len(line.text)),
+        text=" ".join(line.text for line in lines),
+        left=min(line.left for line in lines),
+        right=max(line.right for line in lines),
+        top=min(line.top for line in lines),
+        bottom=max(line.bottom for line in lines),
+    )
 
 
 class Page(NamedTuple):
@@ -85,7 +129,11 @@ def _read_page(page: Any, text: Any) -> Page:
     samples = range(0, count, count // _SAMPLES + 1)
     angles = [raw.FPDFText_GetCharAngle(text.raw, index) for index in samples]
     turns = median_low([round(angle / (math.pi / 2)) % 4 for angle in angles] or [0])
-    lines = _rejoined(list(_pieces(_characters(text, count, turns))))
+    pieces = list(_pieces(_characters(text, count, turns)))
+    for piece in pieces:
+        sizes, weights = zip(*(_font(text.raw, index) for index in piece.characters), strict=True)
+        piece.size, piece.weight = max(sizes), min(weights)
+    lines = _rejoined(pieces)
     bounds: tuple[float, float, float, float] = page.get_bbox()
     _, _, top, bottom = _upright(*bounds, turns)
     # A scan may have a page number or a stamp in real text.
@@ -96,6 +144,15 @@ def _read_page(page: Any, text: Any) -> Page:
         _BROKEN_WORD.search(line.text) for line in lines
     )
     return Page(lines, top, bottom, is_picture, is_garbled)
+
+
+def _font(handle: Any, index: int) -> tuple[float, int]:
+    name, scale = ctypes.create_string_buffer(128), raw.FS_MATRIX()
+    raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+    raw.FPDFText_GetMatrix(handle, index, scale)
+    size = raw.FPDFText_GetFontSize(handle, index) * math.hypot(scale.c, scale.d)
+    weight = 700 if _BOLD_FONT.search(name.value) else raw.FPDFText_GetFontWeight(handle, index)
+    return round(abs(size), 1), max(weight, 400)
 
 
 def _upright(
@@ -119,7 +176,8 @@ def _characters(text: Any, count: int, turns: int) -> Iterator[Line]:
             space = space if character in "\r\n" else " "
         elif raw.FPDFText_GetLooseCharBox(handle, index, box):
             shown = "-" if character in _LINE_END_HYPHENS else character
-            yield Line(space + shown, *_upright(box.left, box.bottom, box.right, box.top, turns))
+            place = _upright(box.left, box.bottom, box.right, box.top, turns)
+            yield Line(space + shown, *place, (index, index))
             space = ""
 
 
@@ -127,10 +185,13 @@ def _pieces(characters: Iterator[Line]) -> Iterator[Line]:
     """Runs of characters with no gap that could be a gutter."""
     piece = None
     for character in characters:
-        if piece and _follows(piece, character, _NARROWEST_GUTTER):
+        in_figures = piece and piece.text[-1] in _IN_FIGURES and character.text[-1].isdigit()
+        gap = _WIDEST_SPACE_IN_NUMBER if in_figures else _NARROWEST_GUTTER
+        if piece and _follows(piece, character, gap):
             if not _is_footnote_mark(piece, character):
                 is_apart = character.left - piece.right > piece.height / 5
                 piece.text += f" {character.text[-1]}" if is_apart else character.text
+                piece.characters = piece.characters[0], character.characters[1]
                 if character.height > piece.height and len(piece.text) < 4:
                     piece.top, piece.bottom = character.top, character.bottom
             piece.right = max(piece.right, character.right)
@@ -144,10 +205,8 @@ def _pieces(characters: Iterator[Line]) -> Iterator[Line]:
 
 
 def _follows(line: Line, other: Line, widest_gap: float) -> bool:
-    shared = min(line.bottom, other.bottom) - max(line.top, other.top)
     height = max(line.height, other.height)
-    is_level = shared >= min(line.height, other.height) / 2
-    return is_level and -2 * height <= other.left - line.right <= widest_gap * height
+    return line.is_level(other) and -2 * height <= other.left - line.right <= widest_gap * height
 
 
 def _is_footnote_mark(line: Line, character: Line) -> bool:
@@ -155,8 +214,9 @@ def _is_footnote_mark(line: Line, character: Line) -> bool:
     return (
         character.height < 0.8 * line.height
         and character.bottom < line.bottom - line.height / 4
-        and character.text[-1] in "0123456789,*"
-        and not _UNIT_WITH_POWER.search(line.text)
+        and character.text[-1] in _NOTE_MARKS
+        and not UNIT_WITH_POWER.search(line.text)
+        and not _START_OF_ORDINAL.search(line.text)
     )
 
 
@@ -166,12 +226,16 @@ def _rejoined(pieces: list[Line]) -> list[Line]:
     lines: list[Line] = []
     for piece in pieces:
         if lines and _follows(last := lines[-1], piece, _WIDEST_SPACE):
-            if _ITEM_MARK.fullmatch(last.text):
-                last.top, last.bottom = piece.top, piece.bottom
-            elif starts[round(piece.left)] >= _MIN_COLUMN_LINES:
-                lines.append(piece)
+            is_item = _ITEM_MARK.fullmatch(last.text)
+            are_figures = is_call_out(last.text) and is_call_out(piece.text)
+            if is_item or (starts[round(piece.left)] < _MIN_COLUMN_LINES and not are_figures):
+                lines[-1] = replace(
+                    piece if is_item else last,
+                    text=f"{last.text} {piece.text}",
+                    left=last.left,
+                    right=piece.right,
+                    parts=(*(last.parts or [last]), piece),
+                )
                 continue
-            last.text, last.right = f"{last.text} {piece.text}", piece.right
-        else:
-            lines.append(piece)
+        lines.append(piece)
     return lines

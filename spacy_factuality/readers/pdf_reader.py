@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+from spacy_factuality.readers.blocks import text_of
 from spacy_factuality.readers.list_marks import BULLET
-from spacy_factuality.readers.pdf_layout import Paragraph, bodies_and_margins, paragraphs_of
+from spacy_factuality.readers.pdf_layout import Paragraph, Piece, bodies_and_margins, paragraphs_of
 from spacy_factuality.readers.pdf_lines import read_pages
+from spacy_factuality.readers.pdf_outline import outlined
+from spacy_factuality.readers.pdf_tables import with_tables
 from spacy_factuality.readers.records import Document, Found, Notice, Settings
 from spacy_factuality.text.errors import FactualityError
 
@@ -37,29 +40,36 @@ def read_pdf(file: IO[bytes], name: str, settings: Settings) -> Iterator[Found]:
         if numbers := [str(number) for number, flag in enumerate(flags, 1) if flag]:
             more = ", …" if len(numbers) > _MAX_LISTED_PAGES else "."
             yield Notice(name, None, f"{fault}: {', '.join(numbers[:_MAX_LISTED_PAGES])}{more}")
+    if settings.as_report:
+        pages = [page._replace(lines=with_tables(page.lines)) for page in pages]
     bodies, margins = zip(*bodies_and_margins(pages), strict=True)
-    texts: list[list[str]] = [[] for _ in pages]
+    pieces: list[list[Piece]] = [[] for _ in pages]
     for paragraph in paragraphs_of(bodies):
-        for text, number in _by_page(paragraph):
-            texts[number - 1].append(
-                re.sub(f"^{BULLET}", "- ", _WRAP.sub(" ", _COMPOUND.sub("", text)))
-            )
-    for number, (page, blocks, running) in enumerate(zip(pages, texts, margins, strict=True), 1):
-        if settings.running_heads:
-            middle = (page.top + page.bottom) / 2
-            blocks[:0] = [line.text for line in running if line.top < middle]
-            blocks += [line.text for line in running if line.top >= middle]
-        yield Document("\n\n".join(blocks), name, fields={"page": number})
+        for piece in _by_page(paragraph):
+            text = _WRAP.sub(" ", _COMPOUND.sub("", piece.text))
+            pieces[piece.page - 1].append(piece._replace(text=text))
+    if settings.as_report:
+        for number, blocks in enumerate(outlined(pieces), 1):
+            yield Document(text_of(blocks), name, fields={"page": number}, blocks=tuple(blocks))
+        return
+    for number, (page, own, running) in enumerate(zip(pages, pieces, margins, strict=True), 1):
+        middle = (page.top + page.bottom) / 2
+        texts = [
+            *(line.text for line in running if line.top < middle),
+            *(re.sub(f"^{BULLET}", "- ", piece.text) for piece in own),
+            *(line.text for line in running if line.top >= middle),
+        ]
+        yield Document("\n\n".join(texts), name, fields={"page": number})
 
 
 def _by_page(paragraph: Paragraph) -> Paragraph:
     """A sentence stays whole, on the page where it starts, lest a "not" be left behind."""
     parts = paragraph[:1]
-    for text, page in paragraph[1:]:
-        earlier, earlier_page = parts[-1]
+    for text, page, lines in paragraph[1:]:
+        earlier = parts[-1]
         end = _END_OF_SENTENCE.match(text)
-        carried = len(text) if page == earlier_page else end.end() if end else 0
-        parts[-1] = f"{earlier}\n{text[:carried]}".rstrip(), earlier_page
+        carried = len(text) if page == earlier.page else end.end() if end else 0
+        parts[-1] = earlier._replace(text=f"{earlier.text}\n{text[:carried]}".rstrip())
         if rest := text[carried:].lstrip():
-            parts.append((rest, page))
+            parts.append(Piece(rest, page, lines))
     return parts

@@ -22,6 +22,8 @@ from spacy_factuality.readers.records import (
     Settings,
     quoted,
 )
+from spacy_factuality.readers.report_text import ReportText
+from spacy_factuality.readers.visible_text import VisibleText
 from spacy_factuality.text.errors import FactualityError
 
 MARKDOWN = (".md", ".markdown")
@@ -99,7 +101,11 @@ def _read_binary(
         return read_excel(file, name, settings)
     from spacy_factuality.readers.word_reader import read_word
 
-    return read_word(file, name)
+    return read_word(file, name, _collector(settings))
+
+
+def _collector(settings: Settings) -> VisibleText:
+    return ReportText() if settings.as_report else VisibleText()
 
 
 def _read_text(lines: Lines, name: str, settings: Settings) -> Iterator[Found]:
@@ -133,7 +139,9 @@ def _read_lines(lines: Lines, name: str, settings: Settings) -> Iterator[Found]:
         limit = 2 * settings.max_characters if suffix in MARKDOWN else MAX_ROW_CHARACTERS
         if len(content := lines.read(limit := min(limit, MAX_ROW_CHARACTERS))) > limit:
             raise FactualityError(f"This file is over {limit:,} characters. Split it.")
-        return (read_markdown if suffix in MARKDOWN else read_html)(content, name)
+        return (read_markdown if suffix in MARKDOWN else read_html)(
+            content, name, _collector(settings)
+        )
     # Most lines decide, so that a broken first line does not make prose of the rest.
     objects = len(objects_in(filled)) if start.lstrip().startswith("{") else 0
     # A single object may well hold an array of them, and is read as JSON where that is allowed.

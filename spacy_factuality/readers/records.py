@@ -4,6 +4,8 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from spacy_factuality.readers.blocks import Block
+
 MAX_DOCUMENT_CHARACTERS = 1_000_000
 MAX_ROW_CHARACTERS = 16_000_000  # a row's other fields and its escapes count too
 MAX_FILE_BYTES = 500_000_000  # of a Word or Excel file once unpacked, and of a piped file's copy
@@ -19,7 +21,7 @@ class Settings:
         header: The line of a table's header, or 0 for none.
         text_names: Columns that are the text without a guess.
         flags: Those that the command has, for a message to offer.
-        running_heads: Whether to keep a PDF's running heads and page numbers.
+        as_report: Whether to give `blocks`, and leave out running heads and page numbers.
     """
 
     column: str | None = None
@@ -29,7 +31,7 @@ class Settings:
     text_names: tuple[str, ...] = ("text",)
     flags: tuple[str, ...] = ()
     max_characters: int = MAX_DOCUMENT_CHARACTERS
-    running_heads: bool = True
+    as_report: bool = False
 
 
 def _place(file: str, line: int | None, unit: str) -> str:
@@ -45,6 +47,7 @@ class Document:
     line: int | None = None
     fields: dict[str, Any] = field(default_factory=dict)
     unit: str = "line"  # what `line` counts
+    blocks: tuple[Block, ...] = ()  # the text with its structure, where that is asked for and known
 
     @property
     def place(self) -> str:

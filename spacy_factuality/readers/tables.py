@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from spacy_factuality.readers.columns import text_column
-from spacy_factuality.readers.header import SURE, Header, Row
+from spacy_factuality.readers.blocks import Block, is_figure, text_of
+from spacy_factuality.readers.columns import named_columns, text_column
+from spacy_factuality.readers.header import SURE, Header, Row, is_statement
 from spacy_factuality.readers.records import Document, Failure, Found, Notice, Settings, quoted
 from spacy_factuality.text.errors import FactualityError
 
@@ -19,6 +20,9 @@ def read_rows(
     settings: Settings,
 ) -> Iterator[Found]:
     """`rows` are all of them, from the top, and `sample` the first few."""
+    if settings.as_report and _holds_figures(sample, header, settings):
+        yield from _read_whole(rows, file, settings)
+        return
     start = header.row.line if header.row else 0
     body = [row for row in sample if row.line > start and row.filled]
     names = _names(header.row.texts if header.row else [], body) or {0: "column_1"}
@@ -45,6 +49,31 @@ def read_rows(
                 cause = f"This row ends before the column {text_name!r}: {quoted(row.filled)}."
                 yield Notice(file, row.line, cause)
             yield Document("" if text is None else str(text), file, row.line, fields)
+
+
+def _holds_figures(sample: Sequence[Row], header: Header, settings: Settings) -> bool:
+    """Whether this is a table of data, and not a report's sentences, one to a row."""
+    rows = [row.filled for row in sample if len(row.filled) > 1]
+    has_sentences = sum(
+        any(cell.endswith(".") and is_statement(cell) for cell in row) for row in rows
+    )
+    has_figures = sum(any(map(is_figure, row[1:])) for row in rows)
+    is_named = header.row and named_columns(header.row.texts, settings)
+    return not is_named and has_figures > has_sentences
+
+
+def _read_whole(
+    rows: Iterable[Row | Failure | Notice], file: str, settings: Settings
+) -> Iterator[Found]:
+    grid, size = [], 0
+    for row in rows:
+        if not isinstance(row, Row):
+            yield row
+        elif size <= settings.max_characters:
+            grid.append(tuple(row.texts))
+            size += len("\t".join(grid[-1])) + 1
+    blocks = (Block(grid=tuple(grid)),)
+    yield Document(text_of(blocks), file, blocks=blocks)
 
 
 def _names(header: list[str], body: Sequence[Row]) -> dict[int, str]:

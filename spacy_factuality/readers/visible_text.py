@@ -96,10 +96,10 @@ class VisibleText:
         """lxml calls it."""
 
     def found(self, file: str) -> Iterator[Found]:
-        blocks = map(self._without_boxes, _blocks([*self._kept, *self._asides]))
+        blocks = map(self._without_boxes, paragraphs_in([*self._kept, *self._asides]))
         text = "\n\n".join(block for block in blocks if block.strip("- "))
         for reason, pieces in self._left_out.items():
-            if blocks_left_out := list(_blocks(pieces)):
+            if blocks_left_out := list(paragraphs_in(pieces)):
                 yield Notice(file, None, f"{reason}, so left out: {quoted(blocks_left_out)}.")
         yield Document(text, file)
 
@@ -122,7 +122,7 @@ class VisibleText:
         return mark + "\n".join(filter(None, kept))
 
 
-def _blocks(pieces: list[str]) -> Iterator[str]:
+def paragraphs_in(pieces: list[str]) -> Iterator[str]:
     text = re.sub(f"{_RAISED}(?=(?:st|nd|rd|th)\\b)", "", "".join(pieces)).replace(_RAISED, " ")
     text = _GAP.sub(_widest, f"{text}{_ROW}")
     text = _TASK.sub(lambda box: f"{UNTICKED if box[1] == ' ' else TICKED} ", text)

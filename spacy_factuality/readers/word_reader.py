@@ -16,7 +16,16 @@ _LIST_LEVELS = 9
 _OTHER_TEXT = ("footnotes", "endnotes", "diagramData", "comments", "header", "footer")
 _UNREAD = {"aFChunk": "inserted files", "oleObject": "embedded objects", "chart": "charts"}
 _UNREAD["package"] = _UNREAD["oleObject"]
-_TAGS = {"tr": "tr", "tc": "td", "br": "br", "cr": "br", "txbxContent": "aside", "del": "del"}
+_TAGS = {
+    "tbl": "table",
+    "tr": "tr",
+    "tc": "td",
+    "br": "br",
+    "cr": "br",
+    "txbxContent": "aside",
+    "del": "del",
+}
+_HEADINGS = {str(level): f"h{level + 1}" for level in range(6)}
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 # Each repeats text that stands elsewhere, or holds settings.
 _SKIPPED = frozenset(["Fallback", "moveFrom", "pPr", "rPr", "trPr", "sdtPr"])
@@ -25,8 +34,7 @@ _WINGDINGS = dict.fromkeys(["F06F", "F071", "F0A8"], UNTICKED) | dict.fromkeys(
 )
 
 
-def read_word(file: IO[bytes], name: str) -> Iterator[Found]:
-    text = VisibleText()
+def read_word(file: IO[bytes], name: str, text: VisibleText) -> Iterator[Found]:
     with reporting_damage():
         body = OpcPackage.open(file).main_document_part
         parts: dict[str, list[Any]] = {}
@@ -56,6 +64,12 @@ def _walk(element: Any, text: VisibleText, styles: dict[str, Any]) -> None:
         is_item = _setting(element, "pPr", "numPr/{*}numId", styles) not in (None, "0")
         level = int(_setting(element, "pPr", "numPr/{*}ilvl", styles) or 0)
         tags = ["li"] * min(max(level, 0) + 1, _LIST_LEVELS) if is_item else ["p"]
+        outline = _setting(element, "pPr", "outlineLvl", styles)
+        tags = [_HEADINGS[outline]] if outline in _HEADINGS and not is_item else tags
+    elif name == "tc":
+        attributes["colspan"] = _setting(element, "tcPr", "gridSpan", styles) or ""
+        if _setting(element, "tcPr", "vMerge", styles) in ("", "continue"):
+            attributes["continues"] = ""
     elif name == "r":
         if any(_is_on(_setting(element, "rPr", each, styles)) for each in ("strike", "dstrike")):
             tags = ["s"]

@@ -114,5 +114,5 @@ def test_random_damage_gives_sentences_or_a_message(read):
 def test_a_real_report(shared_data):
     passages = passages_in(shared_data / "reports" / "ct-reit-2022-esg.pdf")
     assert next(page for text, page, *_ in passages if "386 electric vehicle charging" in text) == 3
-    assert not any("Glossary Appendix" in text for text, _ in passages)
-    assert find_reporter([text for text, _ in passages]) == Reporter("CT REIT", 2022)
+    assert not any("Glossary Appendix" in text for text, *_ in passages)
+    assert find_reporter([text for text, *_ in passages]) == Reporter("CT REIT", 2022)

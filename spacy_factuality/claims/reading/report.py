@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from spacy_factuality.claims.reading.paragraphs import text_paragraphs
+from spacy_factuality.claims.reading.paragraphs import text_blocks
 from spacy_factuality.claims.reading.passages import passages_of
 from spacy_factuality.claims.records import MAX_REPORT_CHARACTERS, Passage
 from spacy_factuality.readers.inputs import Inputs
@@ -12,15 +12,13 @@ from spacy_factuality.text.errors import FactualityError
 
 
 def report_inputs(paths: Sequence[Path], encoding: str | None = None) -> Inputs:
-    settings = Settings(
-        encoding=encoding, max_characters=MAX_REPORT_CHARACTERS, running_heads=False
-    )
+    settings = Settings(encoding=encoding, max_characters=MAX_REPORT_CHARACTERS, as_report=True)
     return Inputs(paths, settings)
 
 
 def read_report(documents: Iterable[Document | Failure], name: str) -> list[Passage]:
     """A file's pages or rows are one report, so a failure in any of them is the report's."""
-    paragraphs, size = [], 0
+    blocks, size = [], 0
     for document in documents:
         if isinstance(document, Failure):
             raise FactualityError(str(document))
@@ -29,7 +27,7 @@ def read_report(documents: Iterable[Document | Failure], name: str) -> list[Pass
                 f"{name}: This text has over {MAX_REPORT_CHARACTERS:,} characters. Split it."
             )
         page = None if document.is_row else document.fields.get("page")
-        paragraphs += [Passage(text, page) for text in text_paragraphs(document.text)]
-    if not (passages := passages_of(paragraphs)):
+        blocks += [(block, page) for block in document.blocks or text_blocks(document.text)]
+    if not (passages := passages_of(blocks)):
         raise FactualityError(f"{name}: This file holds no text.")
     return passages

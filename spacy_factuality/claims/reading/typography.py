@@ -4,13 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from spacy_factuality.claims.vocabulary import vocabulary
 from spacy_factuality.text.normalising import without_surrogates
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _INVISIBLE = re.compile("\xad\\s*|[\0\u200b\u2060\ufeff]")
 _BROKEN = re.compile(r"\b(\w+)[-\u2010\u2011]\s+(?!(?:and|or|to)\s)(\w+)")
 _WORD = re.compile(r"\w+(?:-\w+)?")
+_COMPOUND_PARTS = re.compile(
+    "long|short|well|low|high|non|third|net|self|year|like|full|cross|world|zero|single|multi|based"
+    "|related|wide|term|free|friendly|efficient|owned|specific|driven|party|site|scale|fired"
+    "|time|quality|making|carbon|energy|house|looking|being|leading|neutral|powered|intensive"
+)
 
 
 class Mender:
@@ -29,15 +33,15 @@ class Mender:
     def _is_compound(self, first: str, second: str) -> bool:
         if not (first + second).isalpha() or (second[0].isupper() and not first.isupper()):
             return True
-        first, second, known = first.lower(), second.lower(), vocabulary()
+        first, second = first.lower(), second.lower()
         if f"{first}-{second}" in self._words:
             return True
         if first + second in self._words:
             return False
-        parts = known.lists["compound parts"]
-        if second in parts or (first in parts and len(second) > 3):
+        is_part = _COMPOUND_PARTS.fullmatch
+        if is_part(second) or (is_part(first) and len(second) > 3):
             return True
-        return not known.has(first + second) and {first, second} <= self._words
+        return min(len(first), len(second)) > 2 and {first, second} <= self._words
 
 
 def _in_plain_letters(text: str) -> str:
