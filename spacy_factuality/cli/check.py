@@ -60,6 +60,6 @@ def check(
         reports, texts, method=method, model_path=model_path, nli_model=nli_model
     )
     if findings:
-        write(findings, form, output)
+        write(findings, form, output, reports.failures)
     if reports.failures:
         raise typer.Exit(1)

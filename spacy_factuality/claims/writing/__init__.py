@@ -1,1 +1,1 @@
-"""Findings as a table, as JSONL or as a page."""
+"""Findings as a table, as JSONL, as CSV or as a page."""

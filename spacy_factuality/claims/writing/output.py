@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from spacy_factuality.claims.records import Finding, Verdict
-from spacy_factuality.claims.writing import wording
+from spacy_factuality.claims.records import Finding
+from spacy_factuality.claims.writing.page import page
 from spacy_factuality.claims.writing.table import write_table
 from spacy_factuality.io.files import as_text, opened
 from spacy_factuality.io.jsonl import json_line
-from spacy_factuality.io.pages import render
 from spacy_factuality.io.spreadsheet import write_rows
+from spacy_factuality.readers.records import Failure
 
 _COLUMNS = ("file", "claim", "verdict", "page", "evidence")
 
@@ -24,7 +23,9 @@ class Format(StrEnum):
     html = "html"
 
 
-def write(findings: Sequence[Finding], form: Format, path: Path | None) -> None:
+def write(
+    findings: Sequence[Finding], form: Format, path: Path | None, failures: Sequence[Failure] = ()
+) -> None:
     """To standard output if `path` is None. A file is replaced only once it is whole."""
     with opened(path) as output:
         if form == Format.jsonl:
@@ -32,11 +33,7 @@ def write(findings: Sequence[Finding], form: Format, path: Path | None) -> None:
         elif form == Format.csv:
             write_rows(_COLUMNS, map(_row, findings), output, for_excel=path is not None)
         elif form == Format.html:
-            reports = [list(group) for _, group in groupby(findings, lambda each: each.file)]
-            page = render(
-                "claims/writing/page.html.jinja", reports=reports, verdicts=Verdict, wording=wording
-            )
-            output.writelines(piece.encode() for piece in page)
+            output.writelines(piece.encode() for piece in page(findings, failures))
         else:
             write_table(findings, as_text(output))
 

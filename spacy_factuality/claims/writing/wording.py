@@ -8,13 +8,28 @@ COLOURS = {
     Verdict.supported: LABEL_COLOURS[FACTUAL],
     Verdict.contradicted: LABEL_COLOURS[NONFACTUAL],
 }
+SIGNS = {
+    Verdict.supported: "✓",
+    Verdict.contradicted: "✕",
+    Verdict.not_yet: "○",
+    Verdict.not_found: "–",
+}
+MEANINGS = {
+    Verdict.supported: "says so",
+    Verdict.contradicted: "says otherwise",
+    Verdict.not_yet: "planned or possible",
+    Verdict.not_found: "does not say",
+}
 NO_EVIDENCE = "No sentence speaks of this."
+_REMARKS = MEANINGS | {Verdict.supported: "supports", Verdict.contradicted: "contradicts"}
+
+
+def in_words(verdict: Verdict) -> str:
+    return verdict.replace("_", " ")
 
 
 def remark(evidence: Evidence) -> str:
-    judgement = evidence.judgement
-    by_verdict = "supports" if judgement.verdict == Verdict.supported else "contradicts"
-    return judgement.reason or by_verdict
+    return evidence.judgement.reason or _REMARKS[evidence.judgement.verdict]
 
 
 def around_cue(evidence: Evidence) -> tuple[str, str, str]:
