@@ -1,6 +1,6 @@
 """What a network says of each word."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Generic, NamedTuple, TypeVar
 
 from spacy_factuality.text.scales import KINDS
@@ -13,6 +13,10 @@ SIDES = (0, -1, -2, 1, 2)
 OUTSIDE, BEGINS, CONTINUES = PHRASE_PARTS = range(3)
 # The outputs that choose among classes, with the number of those.
 TAGS = {"kind": len(KINDS), "side": len(SIDES), "phrase": len(PHRASE_PARTS)}
+
+
+def has_tags(weight_names: Container[str]) -> bool:
+    return "head.tags.0.bias" in weight_names
 
 
 class Outputs(NamedTuple, Generic[Array]):

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from spacy_factuality.model.architectures import Parts
-from spacy_factuality.model.outputs import Outputs
+from spacy_factuality.model.outputs import Outputs, has_tags
 from spacy_factuality.networks.head import RegressionHead
 
 _IMPORTED_IN = os.getpid()
@@ -29,7 +29,7 @@ class TorchNetwork:
             self.module = build()
             if weights is None:
                 return
-            if "head.tags.0.bias" in weights:
+            if has_tags(weights):
                 head_of(self.module).add_tags()
         self.module.load_state_dict({name: torch.tensor(a) for name, a in weights.items()})
 

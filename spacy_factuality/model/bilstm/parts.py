@@ -14,6 +14,7 @@ from spacy_factuality.model.bilstm.encoder import BiLSTMEncoder
 from spacy_factuality.model.bilstm.runtime import BiLSTMRuntime
 from spacy_factuality.model.lexical import LexicalFeatures
 from spacy_factuality.model.manifest import Manifest
+from spacy_factuality.model.outputs import has_tags
 
 
 class Settings(BaseModel, extra="forbid"):
@@ -37,7 +38,7 @@ def check_sizes(manifest: Manifest, weights: Mapping[str, np.ndarray]) -> None:
         "width": weights["layers.0.rightward.weight_hh_l0"].shape[1],
         "layers": sum(name.endswith("rightward.weight_hh_l0") for name in weights),
         "scales": len(weights["head.own.bias"]),
-        "kinds_and_sources": "head.tags.0.bias" in weights,
+        "kinds_and_sources": has_tags(weights),
     }
     for name, size in found.items():
         if named[name] != size:
