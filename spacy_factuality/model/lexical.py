@@ -13,6 +13,7 @@ _FRAME_ENDINGS = ("to", "that", "ing")
 # then the three that need no context: being a clause-embedding verb, a mined score, its value.
 _NEGATED, _WEAK, _FRAME, _EMBEDDING, _MINED = 3, 6, 7, 11, 12
 FEATURES = 14
+IN_CONTEXT = _EMBEDDING  # the number of columns that `add_signatures` marks
 
 
 class LexicalFeatures:
@@ -27,11 +28,16 @@ class LexicalFeatures:
 
     def of_word(self, word: str) -> np.ndarray:
         features = np.zeros(FEATURES, np.float32)
-        if self.signatures:
-            features[_EMBEDDING] = self.lexicon.lemma(word) is not None
-        if self.mined and (agreement := self.lexicon.tense_agreement(word)) is not None:
-            features[_MINED:] = 1, 2 * agreement - 1
+        features[_EMBEDDING:] = self.without_context(word)
         return features
+
+    def without_context(self, word: str) -> tuple[float, float, float]:
+        """The columns after the first `IN_CONTEXT`."""
+        if self.lexicon.lemma(word) is None:
+            return 0, 0, 0
+        if self.mined and (agreement := self.lexicon.tense_agreement(word)) is not None:
+            return self.signatures, 1, 2 * agreement - 1
+        return self.signatures, 0, 0
 
     def add_signatures(self, words: Sequence[str], features: np.ndarray) -> dict[int, Entry]:
         """Marks, in a sentence's (words, FEATURES) array, the triggers whose frame it fits."""

@@ -59,8 +59,10 @@ class Model:
         firsts, counts = map(np.array, numbers)
         shifts = counts.cumsum() - counts - firsts  # from a place in a reading to a row
         logits: Outputs[np.ndarray] | None = None
-        for batch in batches_by_length(list(map(encoder.length, readings)), _BATCH_WORDS):
-            padded = self.parts.network(encoder([readings[index] for index in batch]))
+        batches = batches_by_length(list(map(encoder.length, readings)), _BATCH_WORDS)
+        # All first, as the network would push the encoder's tables out of the CPU's cache.
+        inputs = [encoder([readings[index] for index in batch]) for batch in batches]
+        for batch, padded in zip(batches, map(self.parts.network, inputs), strict=True):
             logits = logits or padded.each(lambda a: np.empty((counts.sum(), a.shape[-1]), a.dtype))
             places = np.arange(padded.event.shape[1]) - firsts[batch, None]
             job, place = ((places >= 0) & (places < counts[batch, None])).nonzero()

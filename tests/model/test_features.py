@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 
@@ -31,3 +33,11 @@ def test_typography_makes_no_difference(tiny_model, typed, plain):
     encoder = load_model(tiny_model).parts.encoder
     for name, array in encoder([["Jo", typed]]).items():
         assert np.array_equal(array, encoder([["Jo", plain]])[name])
+
+
+def test_a_words_pieces_are_the_tokenizers():
+    chance, encoder = random.Random(0), load_model().parts.encoder
+    words = ["".join(chance.choices("aeqst19.-é", k=chance.randint(1, 4))) for _ in range(2000)]
+    for word, found in zip(words, encoder([words])["pieces"][0].tolist(), strict=True):
+        pieces = encoder.tokenizer.encode(f" {word}").ids
+        assert found == [*pieces[:3], *pieces[3:][-1:], 0, 0, 0][:4], word
