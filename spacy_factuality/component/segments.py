@@ -1,8 +1,8 @@
 """A Doc as a model reads it: normalised words, in sentences."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import compress, pairwise
 from operator import add
 from typing import Any, NamedTuple
@@ -55,6 +55,11 @@ class _Words(NamedTuple):
     starts: list[int]
     ends: list[int]
 
+    def extend(self, words: list[str], starts: list[int], ends: list[int], shift: int) -> None:
+        self.words.extend(words)
+        self.starts.extend(start + shift for start in starts)
+        self.ends.extend(end + shift for end in ends)
+
 
 class Reader:
     def __init__(self, line_breaks: str = AUTO, read_as: Mapping[str, str] | None = None) -> None:
@@ -87,12 +92,38 @@ class Reader:
         edited = EditedText(given.text, [*self._read_as.edits(given.text), *edits])
         has_merged_tokens = len(" ".join(given.words).split()) > len(given.words)
         if edited.is_edited or has_merged_tokens:
-            read = _words_of(self._tokenize(edited.text))
-            spans = list(map(edited.original_span, read.starts, read.ends))
-            starts, ends = [start for start, _ in spans], [end for _, end in spans]
+            # Merging may have joined words with no space between them too, so none is kept.
+            kept = [] if has_merged_tokens else _untouched(given, edited)
+            read, starts, ends = self._reread(given, edited, kept)
         boundaries = None if firsts is None else sorted({bisect_left(starts, f) for f in firsts})
         segments = list(self._segments(read, boundaries))
         return Reading(given.text, read.words, starts, ends, segments)
+
+    def _reread(
+        self, given: _Words, edited: EditedText, kept: Iterable[tuple[slice, int]]
+    ) -> tuple[_Words, list[int], list[int]]:
+        """Tokenizes what lies between the kept runs. Also gives offsets in the Doc's text."""
+        read = _Words(edited.text, [], [], [])
+        starts: list[int] = []
+        ends: list[int] = []
+
+        def tokenize_up_to(stop: int) -> None:
+            at = read.ends[-1] if read.ends else 0
+            if (stretch := edited.text[at:stop]).strip():
+                _, words, new_starts, new_ends = _words_of(self._tokenize(stretch))
+                read.extend(words, new_starts, new_ends, at)
+                for start, end in zip(new_starts, new_ends, strict=True):
+                    start, end = edited.original_span(at + start, at + end)
+                    starts.append(start)
+                    ends.append(end)
+
+        for run, shift in kept:
+            tokenize_up_to(given.starts[run.start] + shift)
+            read.extend(given.words[run], given.starts[run], given.ends[run], shift)
+            starts += given.starts[run]
+            ends += given.ends[run]
+        tokenize_up_to(len(edited.text))
+        return read, starts, ends
 
     def _segments(self, read: _Words, boundaries: list[int] | None) -> Iterator[Segment]:
         found = statements(read.text, self._line_breaks)
@@ -127,10 +158,24 @@ def _words_of(doc: Doc) -> _Words:
     hashes, spaces, starts, lengths = doc.to_array([ORTH, SPACY, IDX, LENGTH]).T.tolist()
     words: list[Any] = list(map(doc.vocab.strings.__getitem__, hashes))
     text = "".join(map(add, words, map(("", " ").__getitem__, spaces)))
-    kept, ends = list(map(str.strip, words)), map(add, starts, lengths)
-    return _Words(
-        text, list(compress(words, kept)), list(compress(starts, kept)), list(compress(ends, kept))
-    )
+    ends = list(map(add, starts, lengths))
+    if all(kept := list(map(str.strip, words))):
+        return _Words(text, words, starts, ends)
+    return _Words(text, *(list(compress(each, kept)) for each in (words, starts, ends)))
+
+
+def _untouched(given: _Words, edited: EditedText) -> Iterator[tuple[slice, int]]:
+    """The runs of words that white space parts from every edit, and how far each has moved."""
+    text, _, starts, ends = given
+    for start, end, shift in edited.kept_pieces():
+        first = bisect_right(starts, start) if start else 0
+        stop = bisect_left(ends, end) if end < len(text) else len(ends)
+        while 0 < first < stop and ends[first - 1] == starts[first]:
+            first += 1
+        while first < stop < len(ends) and ends[stop - 1] == starts[stop]:
+            stop -= 1
+        if first < stop:
+            yield slice(first, stop), shift
 
 
 def _sentences(words: list[str], start: int, end: int, given: list[int] | None) -> Iterator[range]:

@@ -3,14 +3,23 @@
 import gc
 import re
 
-import spacy
-from spacy.language import Language
+from spacy.lang.en import English
 from spacy.tokens import Doc
 
 _MAX_WORDS = 50_000
 _MAX_CHARACTERS = 10_000_000
 # spaCy's tokenizer takes quadratic time on a long run of punctuation, so that stays one token.
 _LONG_RUN = re.compile(r"\W{200}|(?=.{200}).*\W\Z(?<=\W{200})")
+
+
+class _Defaults(English.Defaults):  # type: ignore[name-defined]
+    token_match = _LONG_RUN.match
+
+
+class _English(English):
+    """Setting `token_match` on a finished tokenizer would load all its special cases again."""
+
+    Defaults = _Defaults
 
 
 class ForgetfulTokenizer:
@@ -20,7 +29,7 @@ class ForgetfulTokenizer:
     """
 
     def __init__(self) -> None:
-        self._nlp: Language | None = None
+        self._nlp: English | None = None
         self._characters = 0
 
     def __call__(self, text: str) -> Doc:
@@ -28,7 +37,6 @@ class ForgetfulTokenizer:
             self._nlp = None
             gc.collect()
         if self._nlp is None:
-            self._nlp, self._characters = spacy.blank("en"), 0
-            self._nlp.tokenizer.token_match = _LONG_RUN.match  # type: ignore[union-attr]
+            self._nlp, self._characters = _English(), 0
         self._characters += len(text)
         return self._nlp.tokenizer(text)

@@ -1,7 +1,7 @@
 """Text with parts replaced, and the way back to its offsets."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 Edit = tuple[int, int, str]  # start, end, and what stands there instead
 
@@ -18,8 +18,17 @@ class EditedText:
                 kept_end = self._starts[-1] + start - done
                 self._starts += [kept_end, kept_end + len(replacement)]
                 self._original_starts += [start, end]
+        self._original_length = len(original)
         self.text = "".join([*pieces, original[self._original_starts[-1] :]])
         self.is_edited = bool(pieces)
+
+    def kept_pieces(self) -> Iterator[tuple[int, int, int]]:
+        """Where each starts and ends in the original, and how far it has moved."""
+        starts, ends = self._original_starts[::2], self._original_starts[1::2]
+        for start, end, now in zip(
+            starts, [*ends, self._original_length], self._starts[::2], strict=True
+        ):
+            yield start, end, now - start
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Any part of a replacement leads back to all that it replaced."""

@@ -7,6 +7,8 @@ from spacy.tokens import Doc
 
 from spacy_factuality import FactualityError
 from spacy_factuality.component.segments import Reader
+from spacy_factuality.text.edits import EditedText
+from spacy_factuality.text.normalising import mending
 
 BLANK, READ = spacy.blank("en"), Reader()
 KNOWN = {"approved", "cannot", "not", "well", "known", "free", "proved"}
@@ -130,6 +132,23 @@ def test_names_with_full_stops_stay_whole(word):
 def test_read_as_takes_whole_words_in_any_case():
     reader = Reader(read_as={"nsg": "no sign of", "n/a": "not applicable"})
     assert read("NSG rot, N/A, nsgs", reader) == ["no sign of rot , not applicable , nsgs"]
+
+
+def test_an_edit_leaves_the_docs_other_tokens():
+    doc = Doc(BLANK.vocab, ["Jo's", "co-op", "didn´t", "re-open"])
+    assert READ(doc).words == ["Jo's", "co-op", "did", "n't", "re-open"]
+
+
+def test_edited_stretches_are_read_as_in_the_whole_edited_text():
+    chance = random.Random(0)
+    pieces = ["Jo", "didn", "´t", "\u200b", "&nbsp;", "ap-\n", "TB.His", ",", "(", "\t", *"    "]
+    for _ in range(1000):
+        text = "".join(chance.choices(pieces, k=chance.randrange(25)))
+        edited = EditedText(text, mending(text))
+        tokens = [token for token in BLANK(edited.text) if not token.is_space]
+        expected = [(t.text, *edited.original_span(t.idx, t.idx + len(t))) for t in tokens]
+        reading = READ(BLANK(text))
+        assert list(zip(reading.words, reading.starts, reading.ends, strict=True)) == expected
 
 
 def test_any_text_is_tiled_and_every_word_leads_back():
