@@ -1,9 +1,10 @@
 """The spaCy pipeline component."""
 
+import gc
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import accumulate, pairwise
 from operator import itemgetter
@@ -98,8 +99,12 @@ class FactualityComponent:
         return model
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
+        self._annotate([doc])
         return doc
+
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        with _collector_paused():
+            self.set_annotations(docs, self.predict(docs))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         self.get_model()  # a missing model is no document's fault
@@ -109,7 +114,7 @@ class FactualityComponent:
     def _annotated(self, batch: list[Doc]) -> list[Doc]:
         """A Doc that fails goes to the error handler alone, and takes no other with it."""
         try:
-            self.set_annotations(batch, self.predict(batch))
+            self._annotate(batch)
         except Exception as error:
             if len(batch) > 1 and self._error_handler is not raise_error:
                 return [done for doc in batch for done in self._annotated([doc])]
@@ -216,6 +221,18 @@ class FactualityComponent:
         FactualityComponent.__init__(self, **settings)
         self.from_bytes(files)
         self._error_handler = handler[0] if handler else raise_error
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects and no cycles, which would set off searches of the whole heap."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _as_in_a_config(entries: dict[str, str]) -> dict[str, str]:

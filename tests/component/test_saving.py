@@ -1,3 +1,4 @@
+import gc
 import json
 import math
 import os
@@ -129,6 +130,19 @@ def test_the_users_process_stays_as_it_was(tiny_model):
     nlp(TEXT)
     load_model(tiny_model, torch=True).predict([TEXT.split()])
     assert state() == before
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_garbage_collector_is_left_as_it_was(switch, request):
+    request.addfinalizer(gc.enable)
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("factuality")
+    switch()
+    assert {gc.isenabled() for _ in nlp.pipe([TEXT] * 2)} == {switch is gc.enable}
+    component.events = "missing"
+    with pytest.raises(FactualityError):
+        nlp(TEXT)
+    assert gc.isenabled() == (switch is gc.enable)
 
 
 def test_what_needs_torch_names_the_extra_without_it(copy):
