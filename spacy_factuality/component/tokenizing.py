@@ -3,7 +3,7 @@
 import gc
 import re
 
-from spacy.lang.en import English
+from spacy.lang.en import English, EnglishDefaults
 from spacy.tokens import Doc
 
 _MAX_WORDS = 50_000
@@ -12,7 +12,7 @@ _MAX_CHARACTERS = 10_000_000
 _LONG_RUN = re.compile(r"\W{200}|(?=.{200}).*\W\Z(?<=\W{200})")
 
 
-class _Defaults(English.Defaults):  # type: ignore[name-defined]
+class _Defaults(EnglishDefaults):
     token_match = _LONG_RUN.match
 
 
