@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 LEADING = 13
+DRAWN_BULLET = "\0"  # comes out as a shape, with no character behind it
+_DIGIT_WIDTH = 5.56
 _FI_CODE = "\x7f"
 _FONT = (
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica "
@@ -23,6 +25,18 @@ class Text(NamedTuple):
 
 def column(lines: Sequence[str], *, x: float = 50, y: float = 680) -> list[Text]:
     return [Text(line, x, y - LEADING * row) for row, line in enumerate(lines) if line]
+
+
+def table(
+    rows: Sequence[Sequence[str]], edges: Sequence[float], *, y: float = 600, align: float = 1
+) -> list[Text]:
+    """Names start at the first edge. Values end (`align` 1), start (0) or centre at the others."""
+    return [
+        Text(cell, edge - _DIGIT_WIDTH * len(cell) * (align if at else 0), y - 1.4 * LEADING * row)
+        for row, cells in enumerate(rows)
+        for at, (cell, edge) in enumerate(zip(cells, edges, strict=False))
+        if cell
+    ]
 
 
 def pdf(
@@ -53,5 +67,7 @@ def pdf(
 
 
 def _drawn(text: Text) -> str:
+    if text.text == DRAWN_BULLET:
+        return f"{text.x} {text.y + 2} 3 3 re f"
     codes = text.text.replace("ﬁ", _FI_CODE).encode("cp1252", "replace").hex()
     return f"BT /F {text.size} Tf {text.x} {text.y} Td <{codes}> Tj ET"

@@ -13,12 +13,14 @@ UNIT = re.compile(
     r"|k?m[23²³]?|ha|USD|EUR|GBP|(?i:(?:mega)?(?:tonne|ton|litre|liter|gallon|hectare|million|billion"
     r"|thousand|metre|meter)s?|per ?cent(?:age)?))(?![\w-])"
 )
-UNIT_WITH_POWER = re.compile(r"(?<![a-z])(?:k?m|ft)$")
+UNIT_WITH_POWER = re.compile(r"(?<!\S)[^\sa-z$€£¥]*(?:\S*/)?(?:k?m|ft)$")
 _YEAR = r"(?:(?:[FC]Y ?)?(?:19|20)\d\d|[FC]Y ?['’]?\d\d)(?:[/–-]\d\d(?:\d\d)?)?"
 _NUMBER = r"[<>~≈≤≥]? ?[(+−–-]{0,2} ?(?:[A-Z]{0,3}[$€£¥] ?)?[(−-]?\d+(?:[.,]\d+| \d{3})*\)?"
-_SHORT_UNIT = r"%|pp|x|k|m|mn|bn?|million|billion|[kMG]?t|[kMGT]Wh?|[GTP]J|ha|tonnes|tons"
+_SHORT_UNIT = (
+    r"%|pp|x|k|m|mn|bn?|million|billion|[kMG]?t|[kMGT]Wh?|[GTP]J|ha|tonnes|tons|[kM]?t ?CO2-?e"
+)
 _NOTE = r" ?(?:[*†‡#^]*|\([a-z\d]\))"
-_NO_FIGURE = r"[–—-]|n/[adr]|na|n\.a\.|nil|not (?:applicable|available|reported|measured)"
+_NO_FIGURE = r"[–—-]|n/[adr]|na|n\.a\.|nil|yes|no|not (?:applicable|available|reported|measured)"
 _IS_YEAR = re.compile(f"{_YEAR}{_NOTE}")
 _IS_FIGURE = re.compile(rf"{_NUMBER} ?(?:{_SHORT_UNIT})?\)?{_NOTE}|{_NO_FIGURE}", re.I)
 _SECTION_NUMBER = rf"0\d|\d\d?(?:\.\d+)*\.? (?!(?:{_SHORT_UNIT}|Million|Billion)\b)[A-Z]|\d\.$"

@@ -1,5 +1,6 @@
 """Excel: a document a row, from every sheet, a row in memory at a time."""
 
+import re
 import tempfile
 import warnings
 from array import array
@@ -20,6 +21,7 @@ from spacy_factuality.readers.tables import SAMPLE_ROWS, read_rows
 from spacy_factuality.text.errors import FactualityError
 
 with needing_extra("reports", "Reading Excel"):
+    from openpyxl.cell.read_only import ReadOnlyCell
     from openpyxl.reader.excel import ExcelReader
     from openpyxl.utils.escape import unescape
     from openpyxl.worksheet._reader import WorkSheetParser
@@ -76,7 +78,7 @@ def read_excel(file: IO[bytes], name: str, settings: Settings) -> Iterator[Found
 def _read_sheet(sheet: Any, name: str, is_one_of_many: bool, settings: Settings) -> Iterator[Found]:
     place = f"{name}, sheet {sheet.title!r}" if is_one_of_many else name
     uncomputed: list[int] = []
-    rows = _rows(sheet, uncomputed)
+    rows = _rows(sheet, uncomputed, as_shown=settings.as_report)
     sample = list(islice(rows, SAMPLE_ROWS))
     try:
         header = find_header(sample, settings) if sample else None
@@ -95,7 +97,15 @@ def _read_sheet(sheet: Any, name: str, is_one_of_many: bool, settings: Settings)
         yield Notice(place, uncomputed[0], cause)
 
 
-def _rows(sheet: Any, uncomputed: list[int]) -> Iterator[Row]:
+def _shown(cell: dict[str, Any], sheet: Any) -> Any:
+    """A share is stored as 0.43 and shown as 43%."""
+    if type(value := cell["value"]) not in (int, float):
+        return value
+    is_share = "%" in re.sub(r'".*?"|\\.', "", ReadOnlyCell(sheet, **cell).number_format)
+    return f"{value * 100:.12g}%" if is_share else value if value % 1 == 0 else f"{value:.12g}"
+
+
+def _rows(sheet: Any, uncomputed: list[int], *, as_shown: bool) -> Iterator[Row]:
     """Filled rows, and an empty one for each gap. `uncomputed` gets the first with a bare formula.
 
     openpyxl's own `iter_rows` keeps a trace of every row, and trusts the size that a sheet states.
@@ -106,7 +116,11 @@ def _rows(sheet: Any, uncomputed: list[int]) -> Iterator[Row]:
     with reporting_damage(), sheet._get_source() as source:
         for _, element in etree.iterparse(source, tag="{*}row", resolve_entities=False):
             number, found = parser.parse_row(element)
-            values = {cell["column"]: cell["value"] for cell in found if cell["value"] is not None}
+            values = {
+                cell["column"]: _shown(cell, sheet) if as_shown else cell["value"]
+                for cell in found
+                if cell["value"] is not None
+            }
             formulas = () if uncomputed else element.iterfind("{*}c[{*}f]")
             if any(cell.get("t") != "str" and not cell.findtext("{*}v") for cell in formulas):
                 uncomputed.append(number)

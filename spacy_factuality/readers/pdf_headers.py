@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from spacy_factuality.readers.blocks import is_figure
+from spacy_factuality.readers.blocks import is_figure, is_year
 from spacy_factuality.readers.pdf_lines import Line, merged
 
 # In line heights. A group's heading may lie between the header and the first figures.
@@ -30,10 +30,13 @@ def header_of(first_row: Line, columns: list[Line], pieces: list[Line]) -> list[
     above = [each for each in pieces if each.middle < first_row.top]
     header: list[Line] = []
     edge, reach = first_row.top, _MAX_FIRST_GAP
-    for band in bands(x for x in above if x.right > columns[1].left)[: -_MAX_LINES - 1 : -1]:
+    start = max(columns[1].left - 2 * first_row.height, columns[0].right)
+    for band in bands(x for x in above if x.right > start)[: -_MAX_LINES - 1 : -1]:
         own = [each for each in band if each.left > columns[0].right]
         is_far = edge - merged(band).bottom > reach * first_row.height
-        if is_far or not own or any(is_figure(each.text) for each in own):
+        is_caption = len(own) == 1 < len(header) and len(own[0].text.split()) > 2
+        is_caption = is_caption and all(is_year(each.text) for each in header)
+        if is_far or is_caption or not own or any(is_figure(each.text) for each in own):
             break
         header += own
         edge, reach = merged(own).top, _MAX_GAP
@@ -61,15 +64,16 @@ def _spread(band: list[Line], columns: list[Line], below: list[str]) -> list[str
     texts = [line.text for line in band]
     if len(band) == len(columns):
         return texts
+    spans = any(sum(line.shared_width(each) > 0 for each in columns) != 1 for line in band)
     # Where the headings below repeat, each run of them has one above it, however that is aligned.
     for start in range(min(len(columns) - len(band), 3)):
         width = (len(columns) - start) // len(band)
         runs = [below[start + at * width :][:width] for at in range(len(band))]
         is_repeated = width > 1 and all(runs[0]) and runs[0] in runs[1:]
-        if is_repeated and len(set(texts)) == len(texts) > 1:
+        is_even = not spans or len(columns) == start + width * len(band)
+        if is_repeated and is_even and len(set(texts)) == len(texts) > 1:
             spread = [""] * start + [text for text in texts for _ in range(width)]
             return spread + [""] * (len(columns) - len(spread))
-    spans = any(sum(line.shared_width(each) > 0 for each in columns) != 1 for line in band)
     if spans and any(below) and len(band) < len(columns):
         return [max(band, key=column.shared_width).text for column in columns]
     spread = [""] * len(columns)

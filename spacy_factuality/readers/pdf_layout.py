@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from lexicons.function_words import CLAUSE_OPENERS, DETERMINERS, PREPOSITIONS
 from spacy_factuality.readers.blocks import is_call_out
 from spacy_factuality.readers.list_marks import ITEM_MARK
 from spacy_factuality.readers.pdf_lines import Line, Page, merged
+from spacy_factuality.readers.pdf_order import in_reading_order
 
 _MARGIN_SHARE = 0.12
 _MIN_REPEATS = 3
+_PLACE_TOLERANCE, _MAX_NUMBER_SIZE = 8, 18  # in points
 _PAGE_NUMBER = re.compile(r"(?<![\d.,])\d{1,3}(?![\d%]|[.,]\d)")
 _FINISHED = re.compile(r"[.!?:][\"'”’)]*$")
 _NEVER_LAST = (CLAUSE_OPENERS | DETERMINERS | PREPOSITIONS) - {"all", "more", "up", "down", "out"}
@@ -22,8 +24,8 @@ _MAX_LEADING = 0.75  # the white between two lines of a paragraph, in line heigh
 _OPEN_BLOCKS = 30
 _LOOK_BACK = 8  # footnotes and captions may lie between the halves of a sentence
 _MIN_PROSE_WORDS = 5
-_MAX_CUTS = 50
-_WIDE_BAND = 36  # in points
+_MIN_BARE_ITEMS = 3
+_NO_ITEM = re.compile(r"^[^A-Z\d]|^\w{1,2}\)|[.!?] |[,-]$")
 _CALL_OUT_SCALE, _MAX_CAPTION_LINES = 1.3, 8
 
 _Block = list[Line]
@@ -41,7 +43,7 @@ Paragraph = list[Piece]  # it may run over a column or a page
 def paragraphs_of(pages: Sequence[list[Line]]) -> list[Paragraph]:
     found: list[Paragraph] = []
     for number, lines in enumerate(pages, 1):
-        for block in _in_reading_order(_with_call_outs_joined(_blocks(lines))):
+        for block in in_reading_order(_with_call_outs_joined(_blocks(lines))):
             for at, part in enumerate(_split(block)):
                 piece = Piece("\n".join(line.text for line in part), number, part)
                 if not at and (start := _unfinished(found, part[0])):
@@ -54,20 +56,22 @@ def paragraphs_of(pages: Sequence[list[Line]]) -> list[Paragraph]:
 def bodies_and_margins(pages: Sequence[Page]) -> Iterator[tuple[list[Line], list[Line]]]:
     """For each page, its own lines, and its running heads and page number."""
 
-    def key(page: Page, line: Line) -> str | None:
+    def key(page: Page, line: Line) -> tuple[str, int] | None:
         margin = (page.bottom - page.top) * _MARGIN_SHARE
-        if line.grid or (page.top + margin < line.top and line.bottom < page.bottom - margin):
+        is_inside = page.top + margin < line.top and line.bottom < page.bottom - margin
+        if is_inside or line.grid or (line.size > _MAX_NUMBER_SIZE and is_call_out(line.text)):
             return None
-        return _PAGE_NUMBER.sub("", line.text).strip()
+        from_edge = min(line.middle - page.top, page.bottom - line.middle)
+        return _PAGE_NUMBER.sub("", line.text).strip(), round(from_edge / _PLACE_TOLERANCE)
 
-    counts = Counter(text for page in pages for text in {key(page, line) for line in page.lines})
+    counts = Counter(each for page in pages for each in {key(page, line) for line in page.lines})
     repeats = max(min(_MIN_REPEATS, len(pages)), 2)
     seen: set[str] = set()
     for page in pages:
         kept, running = [], []
         for line in page.lines:
-            text = key(page, line)
-            is_running = text == "" or (text is not None and counts[text] >= repeats)
+            place = key(page, line)
+            is_running = place is not None and (not place[0] or counts[place] >= repeats)
             # A whole sentence is worth reading once, wherever it stands.
             if not is_running or (line.text.endswith(".") and line.text not in seen):
                 kept.append(line)
@@ -121,38 +125,14 @@ def _with_call_outs_joined(blocks: list[_Block]) -> list[_Block]:
         after = [box for box in stacked if figure.middle < box.top < figure.bottom + reach] or [
             box for box in near if box.is_level(figure) and 0 < box.left - figure.right < reach
         ]
-        captions = above[-1:] + sorted(after, key=lambda box: box.top)[:1]
-        if captions := list(dict.fromkeys(captions)):
-            parts = [*above[-1:], figure, *captions[len(above[-1:]) :]]
-            for box in captions:
-                free.remove(box)
-                del boxes[box]
-            boxes[figure] = [replace(merged(parts), size=0, weight=0)]  # so it is no heading
+        after = sorted(after, key=lambda box: box.top)[:1]
+        above = [x for x in above if all(x.size < _CALL_OUT_SCALE * y.size for y in after)][-1:]
+        for box in above + after:
+            free.remove(box)
+            del boxes[box]
+        if above or after:  # with no font, it is no heading
+            boxes[figure] = [replace(merged([*above, figure, *after]), size=0, weight=0)]
     return list(boxes.values())
-
-
-def _in_reading_order(blocks: list[_Block], cuts: int = _MAX_CUTS) -> list[_Block]:
-    """Cuts the page at a gutter, unless a band of white across it is much wider."""
-    if len(blocks) < 2 or not cuts:
-        return blocks
-    gutter, columns = _cut(
-        blocks, lambda block: (min(line.left for line in block), max(line.right for line in block))
-    )
-    band, rows = _cut(blocks, lambda block: (block[0].top, block[-1].bottom))
-    halves = columns if columns and band < max(2 * gutter, _WIDE_BAND) else rows
-    return [block for half in halves for block in _in_reading_order(half, cuts - 1)] or blocks
-
-
-def _cut(
-    blocks: list[_Block], extent: Callable[[_Block], tuple[float, float]]
-) -> tuple[float, list[list[_Block]]]:
-    ordered = sorted(blocks, key=extent)
-    widest, at, reach = 0.0, 0, extent(ordered[0])[1]
-    for index, (start, end) in enumerate(map(extent, ordered)):
-        if start - reach > widest:
-            widest, at = start - reach, index
-        reach = max(reach, end)
-    return widest, [ordered[:at], ordered[at:]] if at else []
 
 
 def _split(block: _Block) -> Iterator[_Block]:
@@ -160,9 +140,11 @@ def _split(block: _Block) -> Iterator[_Block]:
     left, right = min(line.left for line in block), max(line.right for line in block)
     part = block[:1]
     leading = min((line.top - above.top for above, line in pairwise(block)), default=0)
+    bare_items = set(_bare_items(block))
     for above, line in pairwise(block):
         first_word = len(line.text.split()[0]) / len(line.text) * (line.right - line.left)
         is_short = right - above.right > max(first_word + line.height, (right - left) / 4)
+        is_short = is_short or above in bare_items or (above.text[-1] == ":" and line in bare_items)
         is_heading = above.text.isupper() and not line.text.isupper()
         is_heading = is_heading or (len(part) < 3 and line.text.split()[0] in _SENTENCE_OPENERS)
         is_heading = is_heading or (len(part) < 4 and _is_bolder(part, line))
@@ -178,6 +160,20 @@ def _split(block: _Block) -> Iterator[_Block]:
             part = []
         part.append(line)
     yield part
+
+
+def _bare_items(block: _Block) -> Iterator[Line]:
+    """Lines in a run that start with a capital and end alike are a list that has no bullets."""
+    goes_on = {above for above, line in pairwise(block) if line.text[0].islower()}
+
+    def has_stop(line: Line) -> bool | None:
+        return None if line in goes_on or _NO_ITEM.search(line.text) else line.text.endswith(".")
+
+    for have_stops, lines in groupby(block, key=has_stop):
+        run = list(lines)
+        are_phrases = sum(bool(re.search(r" [a-z]{4}", line.text)) for line in run) > len(run) / 2
+        if have_stops is not None and are_phrases and len(run) + have_stops >= _MIN_BARE_ITEMS:
+            yield from run
 
 
 def _is_bolder(lines: _Block, other: Line) -> bool:

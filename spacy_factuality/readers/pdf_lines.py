@@ -11,7 +11,7 @@ from statistics import median_low
 from typing import IO, Any, NamedTuple
 
 from spacy_factuality.io.extras import needing_extra
-from spacy_factuality.readers.blocks import UNIT_WITH_POWER, Grid, is_call_out
+from spacy_factuality.readers.blocks import UNIT_WITH_POWER, Grid, is_call_out, is_figure
 from spacy_factuality.text.errors import FactualityError
 
 with needing_extra("reports", "Reading a PDF"):
@@ -31,6 +31,7 @@ _ITEM_MARK = re.compile(r"\W|[\ue000-\uf8ff]|\(?\w{1,2}[.)]")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
 _NOTE_MARKS = "0123456789abcdef,*†‡#^()[]"
 _START_OF_ORDINAL = re.compile(r"\d[nr]$")
+_MAX_SHAPES, _WIDEST_DOT = 5_000, 8  # the second in points
 _SAMPLES = 50
 _MAX_UNMAPPED_SHARE = 0.1  # bullets and icons often have no letter behind them
 _NO_LETTER = "[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]"
@@ -129,11 +130,12 @@ def _read_page(page: Any, text: Any) -> Page:
     samples = range(0, count, count // _SAMPLES + 1)
     angles = [raw.FPDFText_GetCharAngle(text.raw, index) for index in samples]
     turns = median_low([round(angle / (math.pi / 2)) % 4 for angle in angles] or [0])
-    pieces = list(_pieces(_characters(text, count, turns)))
+    pieces = list(_pieces(_characters(text, count, turns), text.raw))
     for piece in pieces:
         sizes, weights = zip(*(_font(text.raw, index) for index in piece.characters), strict=True)
         piece.size, piece.weight = max(sizes), min(weights)
     lines = _rejoined(pieces)
+    _add_bullets(lines, _dots(page, turns))
     bounds: tuple[float, float, float, float] = page.get_bbox()
     _, _, top, bottom = _upright(*bounds, turns)
     # A scan may have a page number or a stamp in real text.
@@ -153,6 +155,30 @@ def _font(handle: Any, index: int) -> tuple[float, int]:
     size = raw.FPDFText_GetFontSize(handle, index) * math.hypot(scale.c, scale.d)
     weight = 700 if _BOLD_FONT.search(name.value) else raw.FPDFText_GetFontWeight(handle, index)
     return round(abs(size), 1), max(weight, 400)
+
+
+def _dots(page: Any, turns: int) -> list[Line]:
+    """Small shapes that are as wide as they are high."""
+    dots, edges = [], [ctypes.c_float() for _ in range(4)]
+    for index in range(min(raw.FPDFPage_CountObjects(page.raw), _MAX_SHAPES)):
+        shape = raw.FPDFPage_GetObject(page.raw, index)
+        if raw.FPDFPageObj_GetType(shape) == raw.FPDF_PAGEOBJ_PATH:
+            raw.FPDFPageObj_GetBounds(shape, *edges)
+            left, bottom, right, top = (edge.value for edge in edges)
+            if 1 < top - bottom < _WIDEST_DOT and 0.8 < (right - left) / (top - bottom) < 1.25:
+                dots.append(Line("•", *_upright(left, bottom, right, top, turns)))
+    return dots
+
+
+def _add_bullets(lines: list[Line], dots: list[Line]) -> None:
+    """Browsers and design programs draw them as shapes."""
+    for line in lines if dots else ():
+        if line.text[0].isalnum() and not is_figure(line.text):
+            for dot in dots:
+                is_beside = line.top < dot.top and dot.bottom < line.bottom
+                if is_beside and 0 < line.left - dot.right < 2 * line.height > 4 * dot.height:
+                    line.text, line.left = f"• {line.text}", dot.left
+                    break
 
 
 def _upright(
@@ -181,19 +207,21 @@ def _characters(text: Any, count: int, turns: int) -> Iterator[Line]:
             space = ""
 
 
-def _pieces(characters: Iterator[Line]) -> Iterator[Line]:
+def _pieces(characters: Iterator[Line], handle: Any) -> Iterator[Line]:
     """Runs of characters with no gap that could be a gutter."""
     piece = None
     for character in characters:
         in_figures = piece and piece.text[-1] in _IN_FIGURES and character.text[-1].isdigit()
         gap = _WIDEST_SPACE_IN_NUMBER if in_figures else _NARROWEST_GUTTER
         if piece and _follows(piece, character, gap):
-            if not _is_footnote_mark(piece, character):
+            if not _is_footnote_mark(piece, character, handle):
                 is_apart = character.left - piece.right > piece.height / 5
+                is_bullet = len(piece.text) == 1 and not piece.text.isalnum()
                 piece.text += f" {character.text[-1]}" if is_apart else character.text
                 piece.characters = piece.characters[0], character.characters[1]
-                if character.height > piece.height and len(piece.text) < 4:
+                if is_bullet or (character.height > piece.height and len(piece.text) < 4):
                     piece.top, piece.bottom = character.top, character.bottom
+                    piece.characters = character.characters
             piece.right = max(piece.right, character.right)
         else:
             if piece:
@@ -209,14 +237,16 @@ def _follows(line: Line, other: Line, widest_gap: float) -> bool:
     return line.is_level(other) and -2 * height <= other.left - line.right <= widest_gap * height
 
 
-def _is_footnote_mark(line: Line, character: Line) -> bool:
+def _is_footnote_mark(line: Line, character: Line, handle: Any) -> bool:
     """It would turn 2022 into 20221."""
     return (
-        character.height < 0.8 * line.height
-        and character.bottom < line.bottom - line.height / 4
+        character.height < 0.88 * line.height
+        and character.bottom < line.bottom - line.height / 5
         and character.text[-1] in _NOTE_MARKS
-        and not UNIT_WITH_POWER.search(line.text)
+        and not (character.text in "23" and UNIT_WITH_POWER.search(line.text[-30:]))
         and not _START_OF_ORDINAL.search(line.text)
+        # A ligature's letters have small boxes too.
+        and _font(handle, character.characters[0])[0] < _font(handle, line.characters[0])[0]
     )
 
 

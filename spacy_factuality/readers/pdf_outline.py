@@ -14,6 +14,7 @@ from spacy_factuality.readers.pdf_lines import Line
 _MAX_HEADING_WORDS = 18
 _MIN_BODY_CHARACTERS = 400
 _NO_HEADING = re.compile(rf"^(?:{BULLET}|[-–] |[a-z]+\b)|[.;,][\"”’)]*$|^.?$")
+_NOTE_NUMBER = re.compile(r"^\d\d? (?=[‘“\"]|FY|[A-Z][a-z])(?=.*\.$)")
 _Font = tuple[float, int]
 
 
@@ -24,7 +25,9 @@ def outlined(pages: Sequence[list[Piece]]) -> Iterator[list[Block]]:
         has_body = sum(len(piece.text) for piece in prose) >= _MIN_BODY_CHARACTERS
         size, weight = max(usual[0], _body_font(prose)[0] * has_body), usual[1]
         blocks = {
-            piece.lines[0]: Block(piece.text, _rank(piece, size, weight), grid=piece.lines[0].grid)
+            piece.lines[0]: Block(
+                _text(piece, size), _rank(piece, size, weight), grid=piece.lines[0].grid
+            )
             for piece in page
         }
         yield _with_columns(blocks)
@@ -35,6 +38,12 @@ def _body_font(pieces: Iterable[Piece]) -> _Font:
     for line in (line for piece in pieces for line in piece.lines):
         fonts[line.size, line.weight] += len(line.text)
     return max(fonts, key=fonts.__getitem__, default=(0, 0))
+
+
+def _text(piece: Piece, body_size: float) -> str:
+    """A footnote's number would pass for a figure."""
+    is_small = 0 < piece.lines[0].size < 0.9 * body_size
+    return _NOTE_NUMBER.sub("", piece.text) if is_small else piece.text
 
 
 def _rank(piece: Piece, body_size: float, body_weight: int) -> float:

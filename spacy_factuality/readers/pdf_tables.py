@@ -41,7 +41,7 @@ def with_tables(lines: list[Line]) -> list[Line]:
 
 
 def _clusters(pieces: list[Line]) -> Iterator[list[Line]]:
-    """Figures that touch one another sideways or downwards. Years only link those under them."""
+    """Figures that touch one another sideways or downwards. A year under a figure starts anew."""
     groups = {each: [each] for each in pieces if is_figure(each.text) or is_year(each.text)}
     for cell in groups:
         reach = cell.bottom + _MAX_ROW_GAP * cell.height
@@ -50,15 +50,20 @@ def _clusters(pieces: list[Line]) -> Iterator[list[Line]]:
         below = (each for each in near if each.top > cell.middle and each.shared_width(cell) > 0)
         beside = min(right, key=lambda each: each.left, default=cell)
         under = min(below, key=lambda each: each.top, default=cell)
-        for other in (beside, cell if is_year(under.text) else under):
+        between = (x for x in near if cell.right < x.left and x.right < beside.left)
+        if is_year(cell.text) and any(x not in groups for x in between):
+            beside = cell  # the names of another table's rows
+        starts_table = is_year(under.text) and not is_year(cell.text)
+        for other in (beside, cell if starts_table else under):
             is_alike = abs(other.size - cell.size) <= cell.size / 3
             if is_alike and other in groups and groups[other] is not groups[cell]:
                 small, large = sorted([groups[cell], groups[other]], key=len)
                 large += small
                 groups.update(dict.fromkeys(small, large))
     for group in {id(group): group for group in groups.values()}.values():
-        if len(figures := [each for each in group if is_figure(each.text)]) > 1:
-            yield figures
+        figures = [each for each in group if is_figure(each.text)]
+        if len(figures) > 1 or (len(figures := group) > 1 and len(bands(group)) == len(group)):
+            yield figures  # or a column of deadlines
 
 
 def _table(figures: list[Line], pieces: list[Line]) -> tuple[Line, list[Line]] | None:
@@ -78,10 +83,13 @@ def _table(figures: list[Line], pieces: list[Line]) -> tuple[Line, list[Line]] |
     while further := _column_beside(columns[-1], rows, pieces, 1, is_further=True):
         columns.append(further)
     box, height = merged(columns), rows[0].height
-    inside = [each for each in pieces if each.shared_width(box) > (each.right - each.left) / 2]
+    box.right += height  # a heading may be wider than its figures
+    inside = [each for each in pieces if each.shared_width(box) > (each.right - each.left) / 3]
+    # A footnote's mark may be drawn apart from its word.
+    inside = [each for each in inside if len(each.text) > 2 or each.size > 0.8 * rows[0].size]
     header = header_of(rows[0], columns, inside)
     headings = column_headings(header, columns)
-    has_header = 2 * sum(map(_is_name, headings[1:])) >= value_count
+    has_header = 2 * sum(map(_is_name, headings[named : named + value_count])) >= value_count
     is_dated = any(is_year(line.text) for line in header)
     if (len(rows) < 2 and not is_dated) or (not has_header and (header or value_count < 2)):
         return None
@@ -89,6 +97,7 @@ def _table(figures: list[Line], pieces: list[Line]) -> tuple[Line, list[Line]] |
     body = [each for each in inside if top < each.middle < rows[-1].bottom + 3 * height]
     cells = _cells(body, rows, columns)
     row_names = (" ".join(x.text for cell in cells[row][:named] for x in cell) for row in rows)
+    row_names = (name for name in row_names if is_dated or not name.endswith("."))
     if sum(map(_is_name, row_names)) < _MIN_NAMED_SHARE * len(rows):
         return None
     grid = [tuple(headings)] * has_header
@@ -105,8 +114,12 @@ def _is_axis(rows: list[Line]) -> bool:
     """A chart's ticks fall in equal steps."""
     texts = [row.text.rstrip("%").replace(",", "") for row in rows]
     ticks = [float(text) for text in texts if re.fullmatch(r"-?\d+(?:\.\d+)?", text)]
-    steps = {round(upper - lower, 6) for upper, lower in pairwise(ticks)}
-    return len(ticks) == len(rows) > 3 and len(steps) == 1 and min(steps) > 0
+    steps = [round(upper - lower, 6) for upper, lower in pairwise(ticks)]
+    return (
+        len(ticks) >= len(rows) - 1 > 2
+        and steps.count(steps[0]) > max(len(steps) - 2, 2)
+        and steps[0] > 0
+    )
 
 
 def _is_name(text: str) -> bool:
@@ -120,7 +133,7 @@ def _columns(figures: list[Line]) -> list[Line]:
     stacks: list[list[Line]] = []
     edge = float("-inf")
     for figure in sorted(figures, key=lambda each: each.left):
-        if figure.left >= edge:
+        if figure.left >= edge + figure.height / 4:
             stacks.append([])
         stacks[-1].append(figure)
         edge = max(edge, figure.right)
@@ -183,7 +196,7 @@ def _wrapped(stack: Sequence[Line], rows: list[Line], pitch: float) -> Iterator[
     for line in stack:
         if cell and not line.is_level(above := cell[-1]):
             runs_on = line.text[0].islower() or line.text[0] == "(" or breaks_off(above.text)
-            is_tight = line.top - above.top < min(0.9 * pitch, 1.4 * line.height)
+            is_tight = line.top - above.top < min(0.9 * pitch, 1.5 * line.size)
             is_alike = (line.size, line.weight) == (above.size, above.weight)
             box = merged([*cell, line])
             has_one_row = sum(box.top < row.middle < box.bottom for row in rows) < 2

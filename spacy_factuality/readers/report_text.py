@@ -8,7 +8,7 @@ from spacy_factuality.readers.blocks import TOP_RANK, UNIT_WITH_POWER, Block, te
 from spacy_factuality.readers.records import Document, Found
 from spacy_factuality.readers.visible_text import VisibleText, paragraphs_in
 
-_RANKS = {f"h{level}": TOP_RANK - level for level in range(1, 7)} | {"caption": 0.5}
+_RANKS = {f"h{level}": TOP_RANK - level for level in range(1, 7)}
 _MAX_CELL_WORDS, _MAX_SPAN = 40, 100
 _STAND_IN = "\ufdd0"  # no character, by Unicode's word
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d\d?(?:, ?\d\d?)*|[a-z*†‡]|\*+)[\])]?")
@@ -53,9 +53,9 @@ class ReportText(VisibleText):
         if tag == "sup":
             self._end_raised(start)
         elif tag == "caption" and table:
-            table.captions = self._heading(start, tag)
+            table.captions = [Block(" ".join(self._text(start)))]
         elif tag in _RANKS and (not table or table.is_layout):
-            self._stand_in(start, self._heading(start, tag))
+            self._stand_in(start, [Block(" ".join(self._text(start)), _RANKS[tag])])
         elif tag in ("td", "th") and table:
             self._add_cell(table, start, attributes)
         elif tag == "table" and table and not self._tables.pop().is_layout and table.cells:
@@ -76,11 +76,8 @@ class ReportText(VisibleText):
         return [Block(text)]
 
     def _text(self, start: int) -> list[str]:
-        texts = map(self._without_boxes, paragraphs_in(self._kept[start:]))
+        texts = map(self._without_boxes, paragraphs_in(["\f", *self._kept[start + 1 :]]))
         return [text_of(self._blocks(text)) for text in texts]
-
-    def _heading(self, start: int, tag: str) -> list[Block]:
-        return [Block(" ".join(self._text(start)), _RANKS[tag])]
 
     def _stand_in(self, start: int, blocks: list[Block]) -> None:
         if start < len(self._kept):  # else it is hidden

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from spacy_factuality.readers.blocks import Block, is_figure, text_of
+from spacy_factuality.readers.blocks import Block, is_figure, is_year, text_of
 from spacy_factuality.readers.columns import named_columns, text_column
 from spacy_factuality.readers.header import SURE, Header, Row, is_statement
 from spacy_factuality.readers.records import Document, Failure, Found, Notice, Settings, quoted
@@ -57,7 +57,7 @@ def _holds_figures(sample: Sequence[Row], header: Header, settings: Settings) ->
     has_sentences = sum(
         any(cell.endswith(".") and is_statement(cell) for cell in row) for row in rows
     )
-    has_figures = sum(any(map(is_figure, row[1:])) for row in rows)
+    has_figures = sum(any(is_figure(cell) or is_year(cell) for cell in row[1:]) for row in rows)
     is_named = header.row and named_columns(header.row.texts, settings)
     return not is_named and has_figures > has_sentences
 

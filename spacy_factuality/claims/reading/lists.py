@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
-from lexicons.function_words import DETERMINERS, FINITE_AUXILIARIES, SUBJECT_PRONOUNS
+from lexicons.function_words import DETERMINERS, FINITE_AUXILIARIES, PREPOSITIONS, SUBJECT_PRONOUNS
 from lexicons.storage import read_table
 from spacy_factuality.readers.list_marks import ITEM_MARK
 
@@ -19,7 +20,10 @@ _DATING = re.compile(
 )
 FINISHED = re.compile(r"[.!?][\"'”’)]*$")
 _OPEN_END = re.compile(r"(?:[;,]|\b(?:and|or|to|will))$")
-_PROSE_OPENERS = SUBJECT_PRONOUNS | DETERMINERS | {"it", "there", "in", "last", "however"}
+_PROSE_OPENERS = SUBJECT_PRONOUNS | DETERMINERS | {"it", "there", "last", "however"}
+_VERB_ENDINGS = ("ing", "ed", "ise", "ize", "ify")
+_PLURAL = re.compile("[^su]s$")
+_PLAIN_HEADING = re.compile(r"[A-Z][A-Za-z'’ ]+(?:20\d\d)?")
 _SHAPES = [(r"\d+", "1"), ("[a-z]+", "a"), (r"\s", "")]
 
 
@@ -53,8 +57,8 @@ class Lists:
         names_section = text.startswith(("Our ", "What ")) or (is_lead_in(text) and bool(last))
         return _starts_with_verb(text) or not (names_section or FINISHED.search(last))
 
-    def lead_in(self, mark: str, sentences: Sequence[str], column: str = "") -> str:
-        """For a paragraph that starts with `mark`, indent included. Empty if it is prose."""
+    def led_in(self, mark: str, sentences: Sequence[str], column: str = "") -> list[str]:
+        """A paragraph's sentences, with their lead-in if any. `mark` includes the indent."""
         look = _look(mark)
         if column != self._column:
             self._column, self._open = column, [_List(_with_colon(column))] * is_lead_in(column)
@@ -74,7 +78,10 @@ class Lists:
         if last.endswith(":") or (not mark and not lead_in and _OPEN_END.search(last)):
             words = f"{lead_in * (len(sentences) == 1)} {_with_colon(last)}".split()
             self._open.append(_List(" ".join(words[-_MAX_LEAD_IN_WORDS:])))
-        return lead_in
+        return [
+            f"{lead_in} {each}" if lead_in and not (at and _has_subject(each)) else each
+            for at, each in enumerate(sentences)
+        ]
 
 
 def split_mark(text: str) -> tuple[str, str]:
@@ -82,9 +89,18 @@ def split_mark(text: str) -> tuple[str, str]:
     return (text[: mark.end()], text[mark.end() :]) if mark else ("", text)
 
 
+def heads_list(line: str, following: str) -> bool:
+    """By their words alone, as for "Our goals for 2030" over "Plant trees"."""
+    if not _PLAIN_HEADING.fullmatch(line) or not is_lead_in(line):
+        return False
+    is_phrase = following[:1].isupper() and " " in following and not _has_subject(following)
+    return is_phrase or bool(split_mark(following)[0])
+
+
 def is_lead_in(heading: str) -> bool:
     is_short = len(heading.split()) <= _MAX_HEADING_WORDS
-    return heading.endswith(":") or (is_short and bool(_DATING.search(heading)))
+    is_title = "report" in heading.lower().split()
+    return heading.endswith(":") or (is_short and bool(_DATING.search(heading)) and not is_title)
 
 
 def _with_colon(text: str) -> str:
@@ -107,24 +123,31 @@ def _goes_on(items: _List, look: tuple[int, str], sentences: Sequence[str]) -> b
     first = sentences[0]
     if first[0].islower() or _OPEN_END.search(items.last_item):
         return True
-    if len(sentences) > 1 or first.endswith(":"):
+    if any(map(_has_subject, sentences[1:])) or first.endswith(":"):
         return False
-    if _starts_with_verb(first):
-        return True
-    return not FINISHED.search(first) and not FINISHED.search(items.last_item)
+    if FINISHED.search(first):
+        return not _has_subject(first)
+    return _starts_with_verb(first) or not FINISHED.search(items.last_item)
 
 
 def _starts_with_verb(text: str) -> bool:
-    """Or with a figure, in a text with no tense: "Cut waste", "Halving it", "100% solar"."""
+    word = text.split()[0].lower()
+    return (word in _forms("base") or word.endswith(_VERB_ENDINGS)) and not _has_subject(text)
+
+
+def _has_subject(text: str) -> bool:
+    """As "Acme opened it" has, and "Cut costs", "Halving it" and "100% solar" have not."""
     word, *rest = text.lower().split()
-    if word in _PROSE_OPENERS or FINITE_AUXILIARIES.intersection(rest[:4]):
+    if word in _PROSE_OPENERS or _PLURAL.search(word) or FINITE_AUXILIARIES.intersection(rest[:5]):
+        return True
+    if word == "to" or word.endswith(_VERB_ENDINGS):
         return False
-    is_past = any(each.endswith("ed") or each in ("fell", "rose", "grew") for each in rest[:2])
-    is_verb = word in _verbs() or word.endswith(("ing", "ed", "ise", "ize", "ify"))
-    return word == "to" or (not is_past and (is_verb or word[0].isdigit()))
+    opening = list(takewhile(lambda each: each not in DETERMINERS | PREPOSITIONS, rest[:3]))
+    is_past = any(each.endswith("ed") or each in ("fell", "rose", "grew") for each in opening)
+    is_tensed = bool(_forms("third", "past").intersection(opening))
+    return word in PREPOSITIONS or is_past or (is_tensed and word not in _forms("base"))
 
 
 @cache
-def _verbs() -> frozenset[str]:
-    forms = {row[form] for row in read_table("forms.tsv") for form in ("base", "past")}
-    return frozenset(forms).union(row["lemma"] for row in read_table("verb_shares.tsv"))
+def _forms(*names: str) -> frozenset[str]:
+    return frozenset(row[name] for row in read_table("forms.tsv") for name in names)

@@ -13,6 +13,7 @@ _UNIT_COLUMN = re.compile(r"(?:units?|uom)(?: of measure(?:ment)?)?|measure", re
 _BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\]")
 _NOTE_MARK = re.compile(r"(?<=[\w)%]) ?[*†‡#^]+$|(?<=\d) ?(?:\([a-z\d]\)|\[\w\])$")
 _NO_UNIT = re.compile(r"\W?[1-9]|CO[2₂]e? ")  # "100% owned", "CO2 emissions"
+_SCALE = re.compile(r"\bin ((?:thousand|[mb]illion)s(?: of \w+)?)")
 _MISSING = re.compile("[–—-]?")
 _Row = list[str]
 
@@ -30,13 +31,13 @@ class RowReader:
         self._columns: list[str] = []
         self._heading = ""
 
-    def __call__(self, grid: Grid, heading: str) -> Iterator[Passage]:
+    def __call__(self, grid: Grid, heading: str, caption: str) -> Iterator[Passage]:
         if heading != self._heading and "continued" not in heading.lower():
             self._columns, self._heading = [], heading
         for captions, columns, rows in _tables(_tidy(grid)):
             if any(columns) or len(columns) != len(self._columns):
                 self._columns = columns
-            yield from _passages(_Table([heading, *captions], self._columns, rows))
+            yield from _passages(_Table([heading, caption, *captions], self._columns, rows))
 
 
 def _tidy(grid: Grid) -> list[_Row]:
@@ -62,11 +63,10 @@ def _tables(rows: list[_Row]) -> Iterator[_Table]:
             yield _Table(captions, _headings(header, len(row)), body)
             captions, header, body = last_captions, [], []
         goes_on = has_figures and is_words and not body and len(header) < _MAX_HEADER_ROWS
-        if not values and not header and not body and at + 1 < len(rows):
+        is_first = not header and not body and at + 1 < len(rows)
+        if is_first and not values:
             captions.append(row[0])
-        elif (is_words and not header and not body and at + 1 < len(rows)) or (
-            goes_on and header and _is_subheader(row, header[-1])
-        ):
+        elif (is_first and is_words) or (goes_on and header and _is_subheader(row, header[-1])):
             header.append(row)
         else:
             body.append(row)
@@ -103,7 +103,9 @@ def _passages(table: _Table) -> Iterator[Passage]:
     heading = " – ".join(filter(None, dict.fromkeys([*captions, *corner])))
     for groups, row in _with_groups(rows, inherits_name=bool(names_at)):
         own = [row[0].strip(), *(row[at] for at in names_at)]
-        label = ", ".join(each.rstrip(":,") for each in dict.fromkeys([*groups, *own]) if each)
+        label = ", ".join(
+            each.rstrip(":,").lstrip("–•- ") for each in dict.fromkeys([*groups, *own]) if each
+        )
         cells = tuple(
             Cell(columns[at], row[at]) for at in values_at if not _MISSING.fullmatch(row[at])
         )
@@ -138,7 +140,7 @@ def _unit_in(text: str) -> str:
         " ".join(ending.split()[: 1 + ending.lower().startswith(("in ", "metric "))])
     )
     found = [*reversed(bracketed), *[ending] * bool(is_bare and not is_figure(ending))]
-    found = [each for each in found if not _NO_UNIT.match(each)]
+    found = [each for each in found if not _NO_UNIT.match(each)] + _SCALE.findall(text)
     return next((x for x in found if UNIT.search(x) and len(x.split()) <= _MAX_UNIT_WORDS), "")
 
 
