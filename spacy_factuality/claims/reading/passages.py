@@ -7,8 +7,7 @@ from itertools import pairwise
 from spacy_factuality.claims.reading.lists import (
     FINISHED,
     Lists,
-    is_lead_in,
-    looks_like_item,
+    heads_list,
     split_mark,
 )
 from spacy_factuality.claims.reading.rows import RowReader
@@ -49,7 +48,7 @@ def passages_of(blocks: Sequence[_Placed]) -> list[Passage]:
         following = blocks[at + 1][0].text if at + 1 < len(blocks) else ""
         if following and not (rank or mark or block.column) and _could_be_heading(text):
             # A PDF shows its headings by their type, and its charts leave many short lines.
-            is_likely = page is None or (is_lead_in(text) and looks_like_item(following))
+            is_likely = page is None or heads_list(text, following)
             rank = _GUESSED_RANK * (is_likely and not lists.takes_as_item(text))
         if rank:
             above = outline.open(text, rank, page)
