@@ -73,7 +73,11 @@ def test_a_crawl_lists_its_own_files(server):
 
 @pytest.mark.parametrize(
     ("listing", "message"),
-    [(None, "404"), (gzip.compress(b"x/a.gz\n")[:-9], "cut off"), (b"<html>", "lists no files")],
+    [
+        (None, "404"),
+        (gzip.compress(b"x/a.gz\n", mtime=0)[:-9], "cut off"),
+        (b"<html>", "lists no files"),
+    ],
 )
 def test_a_bad_listing_is_refused(server, listing, message):
     server.files["/crawl-data/C/wet.paths.gz"] = listing

@@ -159,7 +159,7 @@ def test_bad_jsonl_lines_cost_only_themselves(read):
         ("a.wet.gz", b"<html>Please log in</html>", "no WARC record"),
         ("a", record("", "warcinfo") + record('{"Envelope": {}}', "metadata") + GOOD[0], "WAT"),
         ("a.warc.wat.gz", members([record("{}", "metadata")]), "WAT file"),
-        ("warc.paths.gz", gzip.compress(b"a\nb\n"), "list of a crawl's files.*--crawl"),
+        ("warc.paths.gz", gzip.compress(b"a\nb\n", mtime=0), "list of a crawl's files.*--crawl"),
         ("list.txt", b"crawl-data/C/segments/1/wet/a.warc.wet.gz\n" * 200, "list of a crawl's"),
         ("a.wet.gz", b"", "no WARC record"),
     ],
@@ -295,7 +295,7 @@ def test_mangled_gzip_never_invents_or_doubles_a_match(read):
 
 
 @pytest.mark.parametrize("kind", ["many records", "one record", "one line"])
-@pytest.mark.parametrize("reader", {fastest_reader(), PORTABLE_READER}, ids=str)
+@pytest.mark.parametrize("reader", dict.fromkeys([fastest_reader(), PORTABLE_READER]), ids=str)
 def test_a_large_file_is_never_held(tmp_path, kind, reader):
     filler = b"x" * 10**5
     start, middle, end = {
