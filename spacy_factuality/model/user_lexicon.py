@@ -1,6 +1,7 @@
 """The setting `lexicon`: a user's verbs and scores, which take effect with no training."""
 
 import csv
+import re
 from pathlib import Path
 
 import lexicons
@@ -13,6 +14,7 @@ from spacy_factuality.model.model import Model
 from spacy_factuality.text.errors import FactualityError
 
 _COLUMNS = ("verb", "frame", "signature")
+_NOT_IN_A_VERB = re.compile(r"[\0-\x1f*<>&;,]")
 _MAX_BYTES = 1_000_000
 
 
@@ -39,6 +41,8 @@ def _entries(lines: list[str], path: Path) -> list[Entry]:
         for number, line in enumerate(lines, 1)
         if line.strip(' \t\r\n,;"') and not line.startswith("#")
     ]
+    headers = (at for at, (_, line) in enumerate(rows) if all(x in line.lower() for x in _COLUMNS))
+    rows = rows[next(headers, 0) :]  # a title may stand above it
     first, header = rows[0] if rows else (1, "")
     separator = max("\t,;", key=header.count)
 
@@ -56,6 +60,10 @@ def _entries(lines: list[str], path: Path) -> list[Entry]:
         verb, frame, signature = (row.get(name, "") for name in _COLUMNS)
         # A spreadsheet needs the apostrophe to keep "+|-" from being a formula.
         signature = signature.lstrip("'").replace(" ", "").replace("−", "-").replace("–", "-")
+        if _NOT_IN_A_VERB.search(verb):
+            raise FactualityError(
+                f"{path}, line {number}: no text would match {verb!r}. Write the verb in letters."
+            )
         try:
             entry = Entry(verb, frame, signature, False, USER)
         except ValueError as error:
