@@ -11,6 +11,7 @@ from statistics import fmean, multimode
 from typing import NamedTuple
 
 from spacy_factuality.io.files import suffix_of
+from spacy_factuality.readers.blocks import is_year
 from spacy_factuality.readers.header import SURE, Header, Row, find_header, is_statement
 from spacy_factuality.readers.lines import FILLER, Lines
 from spacy_factuality.readers.records import MAX_ROW_CHARACTERS, Failure, Found, Notice, Settings
@@ -50,7 +51,7 @@ def find_layout(lines: list[str], file: str, settings: Settings) -> Layout:
         _layout(lines, each, file, settings) for each in order if any(each in x for x in lines)
     ]
     split = max(
-        (layout for layout in layouts if _is_split(layout, lines)),
+        (layout for layout in layouts if _is_split(layout, lines, settings)),
         key=lambda layout: (layout.header.evidence, layout.regularity, layout.width),
         default=whole,
     )
@@ -93,14 +94,15 @@ def _layout(lines: list[str], separator: str, file: str, settings: Settings) -> 
     return Layout(separator, width, sample, header, fmean(fits or [0]))
 
 
-def _is_split(layout: Layout, lines: list[str]) -> bool:
+def _is_split(layout: Layout, lines: list[str], settings: Settings) -> bool:
     row, evidence = layout.header
     is_regular = layout.regularity >= _MIN_REGULARITY
     shown = [row] if row else [each for each in layout.sample if each.filled]
     marks = [_separates(lines[each.line - 1], layout.separator) for each in shown]
     is_marked = fmean(marks or [0]) >= _MIN_REGULARITY
     is_named = row is not None and evidence >= SURE
-    return layout.width > 1 and is_regular + is_marked + is_named >= 2
+    is_dated = settings.as_report and any(sum(map(is_year, x.texts)) > 1 for x in layout.sample)
+    return layout.width > 1 and is_regular + is_marked + (is_named or is_dated) >= 2
 
 
 def _separates(line: str, separator: str) -> bool:

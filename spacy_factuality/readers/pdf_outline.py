@@ -69,7 +69,7 @@ def _with_columns(blocks: dict[Line, Block]) -> list[Block]:
         if rank and len(heads) > 1 and first is heads[0]:
             ends = [x.top for x in headings if x.top > first.bottom and blocks[x].rank >= rank]
             blocks = _in_columns(blocks, heads, min(ends, default=float("inf")))
-    return list(blocks.values())
+    return [block for block in blocks.values() if block.text or block.grid]
 
 
 def _in_columns(blocks: dict[Line, Block], heads: list[Line], end: float) -> dict[Line, Block]:
@@ -85,7 +85,8 @@ def _in_columns(blocks: dict[Line, Block], heads: list[Line], end: float) -> dic
     if not is_lists or {head_of[line] for line in sections} != {first}:
         return blocks
     tops = sorted(line.top for line in sections)
-    table = {head: Block(blocks[head].text) for head in heads}
+    table = dict.fromkeys(heads, Block())
+    table[first] = Block(" | ".join(blocks[head].text for head in heads))
     for line in sorted(head_of, key=lambda x: (bisect_right(tops, x.middle), head_of[x].left)):
         table[line] = blocks[line]._replace(column=blocks[head_of[line]].text * (line in items))
     before = takewhile(lambda line: line not in table, blocks)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from spacy_factuality.readers.blocks import TOP_RANK, UNIT_WITH_POWER, Block, text_of
 from spacy_factuality.readers.records import Document, Found
 from spacy_factuality.readers.visible_text import VisibleText, paragraphs_in
+from spacy_factuality.text.errors import FactualityError
 
 _RANKS = {f"h{level}": TOP_RANK - level for level in range(1, 7)}
-_MAX_CELL_WORDS, _MAX_SPAN = 40, 100
+_MAX_CELL_WORDS, _MAX_SPAN, _MAX_CELLS = 40, 100, 500_000
 _STAND_IN = "\ufdd0"  # no character, by Unicode's word
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d\d?(?:, ?\d\d?)*|[a-z*†‡]|\*+)[\])]?")
 _INDENT_STYLE = re.compile(r"(?:padding-left|text-indent)\s*:\s*0*\.?[1-9]")
@@ -103,6 +104,8 @@ class ReportText(VisibleText):
                 # What spans from the first column is a name or a group's heading, and no value.
                 table.cells[row, table.width + at] = [] if at and not table.width else texts
         table.width += across
+        if len(table.cells) > _MAX_CELLS:
+            raise FactualityError(f"A table has over {_MAX_CELLS:,} cells. Split it.")
 
 
 def _span(value: str) -> int:
@@ -122,9 +125,11 @@ def _table_blocks(cells: dict[tuple[int, int], list[str]]) -> Iterator[Block]:
         texts_by_row = ([row.get(at, []) for at in range(max(row) + 1)] for row in rows.values())
         yield Block(grid=tuple(tuple(map(" ".join, row)) for row in texts_by_row))
         return
-    header = next(iter(rows.values()))
-    for row in rows.values():
-        for at, texts in row.items():
-            above = header.get(at, []) * (row is not header and len(header) > 1)
-            column = above[0] if len(above) == 1 and len(above[0].split()) < 10 else ""
-            yield from (Block(text, column=column) for text in texts)
+    header, *body = rows.values()
+    names = {at: " ".join(texts) for at, texts in header.items()}
+    if body and len(names) > 1 and all(len(name.split()) < 10 for name in names.values()):
+        yield Block(" | ".join(filter(None, names.values())))
+    else:
+        names, body = {}, [header, *body]
+    for at, texts in (cell for row in body for cell in row.items()):
+        yield from (Block(text, column=names.get(at, "")) for text in texts)

@@ -112,6 +112,7 @@ def _indent(cell: str) -> str:
 
 def _could_be_heading(text: str) -> bool:
     is_short = len(text.split()) <= _MAX_HEADING_WORDS
+    is_short = is_short and "|" not in text  # which parts the headings of columns
     return is_short and not text[0].islower() and (text[-1].isalnum() or text[-1] == ")")
 
 

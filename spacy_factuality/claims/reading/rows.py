@@ -81,13 +81,17 @@ def _is_subheader(row: _Row, above: _Row) -> bool:
 
 def _headings(header: list[_Row], width: int) -> list[str]:
     """In an upper row, a heading holds for the empty cells after it, as in a merged cell."""
-    upper = [[row[0], *accumulate(row[1:], lambda last, cell: cell or last)] for row in header[:-1]]
+    upper = [[row[0], *accumulate(row[1:], _last_filled)] for row in header[:-1]]
     stacks = zip(*upper, *header[-1:], [""] * width, strict=True)
     return [" ".join(filter(None, dict.fromkeys(stack))).strip() for stack in stacks]
 
 
+def _last_filled(earlier: str, cell: str) -> str:
+    return cell or earlier
+
+
 def _passages(table: _Table) -> Iterator[Passage]:
-    captions, columns, rows = table
+    captions, columns, rows = _with_names_first(table)
     if len(filled := [row for row in rows if any(row[1:])]) > 1 and _years_run_down(
         columns, filled
     ):
@@ -118,6 +122,18 @@ def _passages(table: _Table) -> Iterator[Passage]:
         values = "; ".join(f"{column}: {value}" if column else value for column, value in cells)
         if text := ": ".join(filter(None, [label := label.strip(), values])):
             yield Passage(text, None, heading, label * bool(cells), cells)
+
+
+def _with_names_first(table: _Table) -> _Table:
+    """A column of numbers, such as an index, may stand before the rows' names."""
+    captions, columns, rows = table
+    if rows and all(is_figure(row[0].strip()) for row in rows):
+        for at in range(1, len(columns)):
+            is_words = all(row[at][:1].isalpha() and not is_figure(row[at]) for row in rows)
+            if is_words and not _holds_units(at, columns, rows):
+                columns, *rows = ([row[at], *row[:at], *row[at + 1 :]] for row in [columns, *rows])
+                break
+    return _Table(captions, columns, rows)
 
 
 def _years_run_down(columns: Sequence[str], rows: list[_Row]) -> bool:

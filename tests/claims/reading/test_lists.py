@@ -77,7 +77,7 @@ def test_columns_of_items_under_headings(read):
 def test_columns_of_items_in_a_table(read):
     page = "<table><tr><th>Progress in 2023<th>Action in 2024<tr>"
     page += "<td><ul><li>Dug</ul><td><ul><li>Plant</ul></table>"
-    assert texts(read("report.html", page))[2:] == [
+    assert texts(read("report.html", page))[1:] == [
         "Progress in 2023: Dug",
         "Action in 2024: Plant",
     ]

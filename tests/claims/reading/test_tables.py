@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from benchmarks.sample_pdf import Text, column, pdf, table
+from spacy_factuality import FactualityError
 from spacy_factuality.claims.records import Cell, Passage
 
 NAMES = ["Scope 1", "Water use", "Waste to landfill", "Energy", "Staff", "Scope 2 market-based"]
@@ -179,6 +180,11 @@ def test_a_workbook_with_titles_shares_and_several_tables(read):
     ]
 
 
+def test_an_index_before_the_names_and_spaces_after_commas(read):
+    text = "Row, Indicator, 2022, 2023\n1, Fuel, 9, 7\n2, Gas, 4, 5\n"
+    assert rows_of(read("report.csv", text))[0] == "Fuel: Row: 1; 2022: 9; 2023: 7"
+
+
 def test_a_sheet_of_sentences_is_no_table(read):
     passages = read("report.csv", as_csv([["sentence", "page"], [PROSE, "4"], ["It rose.", "5"]]))
     assert [each.text for each in passages] == [PROSE, "It rose."]
@@ -196,6 +202,25 @@ def test_random_grids_lose_no_name_and_invent_no_value(read, suffix):
         assert any("Zinc" in each.text for each in passages), grid
         words = {word for row in grid for cell in row for word in cell.split()}
         assert all(set(cell.value.split()) <= words for each in passages for cell in each.cells)
+
+
+def test_random_pages_keep_their_words(read):
+    rng = random.Random(0)
+    kinds = ["12", "Name of it", "7.5%", "2020", "• Cut waste", "We plan to:", "(t)", "Our goals"]
+    places = [(x, y) for x in range(50, 500, 150) for y in range(200, 660, 33)]
+    for _ in range(100):
+        page = [
+            Text(rng.choice(kinds), *place, rng.choice([10, 10, 10, 6, 14, 24]))
+            for place in rng.sample(places, rng.randint(10, 40))
+        ]
+        passages = read("report.pdf", pdf([page]))
+        text = " ".join(f"{each.heading} {each.text}" for each in passages)
+        assert all(each.text.lstrip("• ") in text for each in page if each.text[0] in "•NO")
+
+
+def test_a_table_whose_spans_multiply_is_refused(read):
+    with pytest.raises(FactualityError, match="over 500,000 cells"):
+        read("report.html", "<table><tr><td>Name" + "<td colspan=100 rowspan=100>1" * 51)
 
 
 @pytest.mark.parametrize(
