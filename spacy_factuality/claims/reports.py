@@ -22,6 +22,7 @@ _OWN_START = re.compile(
     r'(?:"claim": .*"entailed": |"page": .*"cue": .*"deadline": )'
     r'|(?s:<!doctype html>.{0,500}<meta name="generator" content="spacy-factuality">)'
     r"|.* \(method: \w+\)\s+verdict +page +claim and evidence"
+    r"|.* \((?:no commitments\)\s|\d+ commitments?\)\s+page +deadline +kind)"
 )
 
 

@@ -7,6 +7,7 @@ import typer
 from lexicons import LexiconError
 from spacy_factuality.cli.annotate import annotate
 from spacy_factuality.cli.check import check
+from spacy_factuality.cli.commitments import commitments
 from spacy_factuality.cli.download import download
 from spacy_factuality.cli.evaluate import evaluate
 from spacy_factuality.cli.recast import recast
@@ -19,7 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (annotate, check, evaluate, download, train, distill, recast):
+for command in (annotate, check, commitments, evaluate, download, train, distill, recast):
     app.command()(command)
 
 

@@ -6,20 +6,19 @@ import typer
 from spacy_factuality.claims.reading.claim_list import read_claims, tidy_claims
 from spacy_factuality.claims.records import DEFAULT_NLI_MODEL, MethodName
 from spacy_factuality.claims.writing.output import Format, write
-from spacy_factuality.cli.options import EncodingOption, ModelPathOption, OutputOption
+from spacy_factuality.cli.options import (
+    CompanyOption,
+    EncodingOption,
+    ModelPathOption,
+    OutputOption,
+    ReportsArgument,
+)
 from spacy_factuality.io.files import STANDARD_INPUT, cleaning_up_when_terminated, format_for
 
 
 @cleaning_up_when_terminated()
 def check(
-    files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="FILE...",
-            readable=False,  # one such file should not stop the rest
-            help="Reports, as PDF, Word, HTML or text; folders; - for standard input.",
-        ),
-    ],
+    files: ReportsArgument,
     claim: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="A claim. Give as many as you like.")
     ] = None,
@@ -27,10 +26,7 @@ def check(
         Path | None,
         typer.Option(metavar="FILE", help="A claim on each line, or in a column named claim."),
     ] = None,
-    company: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help='The name that counts as "we". Default: a guess.'),
-    ] = None,
+    company: CompanyOption = None,
     method: Annotated[
         MethodName | None, typer.Option(help="Default: combined, or factuality when offline.")
     ] = None,

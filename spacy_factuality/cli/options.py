@@ -14,6 +14,10 @@ def _known_encoding(name: str | None) -> str | None:
     return name
 
 
+CompanyOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help='The name that counts as "we". Default: a guess.'),
+]
 DataOption = Annotated[
     Path | None,
     typer.Option(
@@ -38,4 +42,12 @@ ModelPathOption = Annotated[
 ]
 OutputOption = Annotated[
     Path | None, typer.Option(metavar="PATH", help="Default: standard output.")
+]
+ReportsArgument = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        readable=False,  # one such file should not stop the rest
+        help="Reports, as PDF, Word, HTML or text; folders; - for standard input.",
+    ),
 ]

@@ -1,0 +1,1 @@
+"""Lists what a company says that it will do, and by when."""
