@@ -13,7 +13,7 @@ import json
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +26,8 @@ from spacy_factuality.claims.records import Passage
 from spacy_factuality.claims.reporter import find_reporter
 
 TEST_LABELS = Path(__file__).parent / "data" / "commitments-test.tsv"
-SENTENCES, FILINGS = "environmental-claims", "filings-"
+DEV_LABELS = TEST_LABELS.with_name("commitments-dev.tsv")
+SENTENCES, FILINGS, WRITTEN = "environmental-claims", "filings-", "written"
 _KEYWORDS = re.compile(
     r"\b(?:will|aim|plan|intend|commit|pledge|target|goal|ambition)(?:s|t?ed|[tn]?ing|ments?)?\b",
     re.IGNORECASE,
@@ -43,12 +44,13 @@ class Example(NamedTuple):
     key: str
     commitment: str
     deadline: str
+    batch: str = ""
 
     @property
     def source(self) -> str:
-        if self.file == SENTENCES:
-            return "unseen sentences"
-        return "unseen filings" if self.file.startswith(FILINGS) else "the four PDFs"
+        names = {SENTENCES: "sentences", WRITTEN: "written"}
+        name = names.get(self.file, "filings" if self.file.startswith(FILINGS) else "the four PDFs")
+        return f"{self.batch} {name}".strip()
 
 
 class Outcome(NamedTuple):
@@ -88,6 +90,12 @@ METHODS: dict[str, Method] = {
 }
 
 
+def _found_once(passages: Sequence[Passage], find_events: FindEvents) -> FindEvents:
+    texts = [passage.text for passage in passages]
+    events = dict(zip(texts, find_events(texts), strict=True))
+    return lambda asked: [events[text] for text in asked]
+
+
 def _latest_year(passage: Passage) -> int | None:
     return max(map(int, _YEAR.findall(passage.text)), default=None)
 
@@ -107,6 +115,8 @@ def _texts(path: Path) -> list[str]:
 
 def _text_of(example: Example, data: Path) -> str | None:
     """None for a PDF."""
+    if example.file == WRITTEN:
+        return example.key
     if example.file == SENTENCES:
         return _texts(data / "reports" / f"{SENTENCES}.jsonl")[int(example.page)]
     if example.file.startswith(FILINGS):
@@ -131,9 +141,17 @@ def reports(
                 yield _passages(data / "reports" / file), own
                 continue
             (path := Path(folder, "report.txt")).write_text(text, "utf-8")
-            spans = [slice(*map(int, each.key.split(":"))) for each in own]
-            keyed = [each._replace(key=text[span]) for each, span in zip(own, spans, strict=True)]
-            yield _passages(path), keyed
+            yield _passages(path), [each._replace(key=_words_of(each, text)) for each in own]
+
+
+def _words_of(example: Example, text: str) -> str:
+    """Empty where the whole text is meant, so that any of its passages counts."""
+    span = re.fullmatch(r"(\d+):(\d+)", example.key)
+    return text[int(span[1]) : int(span[2])] if span else ""
+
+
+def dev_examples(data: Path) -> list[Example]:
+    return read_examples(data / "reports/commitments.tsv") + read_examples(DEV_LABELS)
 
 
 def holders(example: Example, passages: Sequence[Passage]) -> list[Passage]:
@@ -169,36 +187,41 @@ def summary(outcomes: Sequence[Outcome]) -> str:
     return " | ".join(columns)
 
 
+def print_table(outcomes: Mapping[str, Sequence[Outcome]]) -> None:
+    """For each source, each batch of sources, and all."""
+    print(
+        "Source | Method | Commitments | Precision | Recall | F1 | Right year, of those listed"
+        " | Right year, of all | Rightly no year"
+    )
+    groups = defaultdict(list)
+    for method, own in outcomes.items():
+        for each in own:
+            for title in {each.example.source, f"{each.example.batch} all".strip(), "all"}:
+                groups[title, method].append(each)
+    for (title, method), chosen in sorted(groups.items()):
+        print(f"{title} | {method} | {summary(chosen)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--errors", action="store_true", help="show the command's errors")
     options = parser.parse_args()
-    labels = TEST_LABELS if options.split == "test" else options.data / "reports/commitments.tsv"
+    labelled = read_examples(TEST_LABELS) if options.split == "test" else dev_examples(options.data)
     find_events, lost = EventFinder(), 0
     outcomes: dict[str, list[Outcome]] = defaultdict(list)
-    for passages, examples in reports(read_examples(labels), options.data):
+    for passages, examples in reports(labelled, options.data):
         held = [holders(example, passages) for example in examples]
         lost += held.count([])
+        found_events = _found_once(passages, find_events)
         for name, method in METHODS.items():
-            listed = method(passages, find_events)
+            listed = method(passages, found_events)
             for example, own in zip(examples, held, strict=True):
                 years = [listed[passage] for passage in own if passage in listed]
                 outcomes[name].append(Outcome(example, bool(years), years[0] if years else None))
     print(f"Keys in no passage, which count as not listed: {lost}\n")
-    print(
-        "Source | Method | Commitments | Precision | Recall | F1 | Right year, of those listed"
-        " | Right year, of all | Rightly no year"
-    )
-    sources = sorted({each.example.source for each in outcomes["commitments"]})
-    groups = {source: [source] for source in sources}
-    if options.split == "test":
-        groups["all unseen"] = [source for source in sources if source.startswith("unseen")]
-    for title, group in groups.items():
-        for name, own_outcomes in outcomes.items():
-            chosen = [each for each in own_outcomes if each.example.source in group]
-            print(f"{title} | {name} | {summary(chosen)}")
+    print_table(outcomes)
     for each in outcomes["commitments"] if options.errors else ():
         is_right = each.is_listed == (each.example.commitment == "y")
         if not is_right or (each.is_listed and not each.has_right_deadline):

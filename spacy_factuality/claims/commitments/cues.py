@@ -11,26 +11,30 @@ GOAL = (
     r"(?:goal|target|aim|ambition|objective|commitment|pledge|plan|intention|intent|aspiration)s?"
     r"|priority|priorities"
 )
-WILL = _words(r"will|shall|going to|(?<=\w)['’]ll")
+WILL = _words(r"(?:will|shall)(?! (?:not(?! only)|never|no longer)\b)|going to|(?<=\w)['’]ll")
 INTENTION = _words(
     r"(?:aim|plan|intend|seek|aspire|endeavou?r|want|undertake|promise|pledge|commit|strive|look"
     r"|expect)s? to|(?:aim|plann|intend|seek|striv|committ|pledg|look|work|prepar|expect"
-    r"|endeavou?r)ing to|(?:pledged|promised|determined|on track|on course) to"
+    r"|endeavou?r)ing to|(?:pledged|promised|determined|decided|on track|on course) to"
     r"|(?:(?<=are )|(?<=is ))set to|committed to(?! (?:an?|the|our|\w+(?:ence|ity|ness|ship))\b)"
     r"|aim(?:s|ing)? (?:for|at)|working towards?|(?:anticipates?|plan(?:s|ning)? on)(?= \w+ing\b)"
-    r"|(?:committed|pledged)(?= (?:\w+ ){0,2}[A-Z]{0,3}[$€£¥])"
 )
-# These promise nothing without a date or "net zero": "we are targeting young families".
+# These promise nothing without a date, a sum or "net zero": "we are targeting young families".
 DATED_INTENTION = _words(
     r"target(?:s|ing)?|pursuing|planning|commit(?:s|ted)? to|aim(?:s|ing)? (?:for|at)|focused on"
-    r"|working towards?|on track for"
+    r"|working towards?|on track for|pledged|committed"
 )
-SCHEDULE = _words(r"(?:planned|scheduled|slated) (?:to|for)|will be(?= \w+(?:ed|lt)\b)")
+REFUSAL = _words(
+    r"(?P<will>(?:will|shall) (?:not(?! only)|never|no longer)|won['’]t)"
+    r"|(?:commit(?:s|ted)?|pledged?|promised?|undertaken?|decided) (?:not|never) to"
+)
 
-NET_ZERO = re.compile(r" (?:[\w-]+[ -]){0,2}(?:zero|neutral)", re.IGNORECASE)
+FIRM_OBJECT = re.compile(r" (?:[\w-]+[ -]){0,2}(?:zero|neutral|[A-Z]{0,3}[$€£¥])", re.IGNORECASE)
 GOAL_NOUN = _words(rf"{GOAL}|(?P<vague>strategy|focus)")
 ANY_AIM = _words(
-    rf"{GOAL}|commit(?:s|ted|ting)?|aim(?:ed|ing)|pledged|targeting|on track|intends?|vision"
+    r"(?P<schedule>(?:planned|scheduled|slated)(?: to| for)?|due for|targeted|aiming|committed"
+    r"|(?:will|expected to) be(?= \w+(?:ed|lt)\b))"
+    rf"|{GOAL}|commit(?:s|ting)?|aimed|pledged|targeting|on track|intends?|vision"
 )
 GOAL_IS = re.compile(
     r"(?P<whose> (?:for|in|of|on|over|going|this|next|now|as)\b[^,.;:]{0,50}?)?"
@@ -47,8 +51,8 @@ SETS = re.compile(
     re.IGNORECASE,
 )
 GOAL_ENDED = re.compile(
-    r"\b(?:met|achieved|reached|exceeded|surpassed|beat|missed|fulfilled|delivered on|dropped"
-    r"|abandoned|withdr[ae]wn?|original|previous|had|if|unable)\b[^,;]{0,60}$",
+    r"\b(?:met|achieved|reached|exceed(?:ed|ing)|surpassed|beat|missed|fulfilled|delivered on"
+    r"|dropped|abandoned|withdr[ae]wn?|original|previous|had|if|unable)\b[^,;]{0,60}$|\bnot $",
     re.IGNORECASE,
 )
 WAS_ENDED = re.compile(
@@ -68,7 +72,7 @@ _LEAD = r"\W*(?:(?:\w+ly|also|then|still|now|continue to|continue|start)\W+)*"
 NO_DEED = re.compile(
     rf"{_LEAD}(?:(?:need|see|incurr?|gain|receiv|benefit|recogni[sz]|experienc|fac|depend|reali[sz]"
     r"|record|requir|los|win|suffer|ow|rely|expir|matur|vest|amorti[sz]|affect|impact|result"
-    r"|contain|fil|say|tell|thank|let|know|hear|believ)(?:e|ed|ing)?|have to"
+    r"|contain|fil|comment|say|tell|thank|let|know|hear|believ)(?:e|ed|ing)?|have to|included|paid"
     r"|(?:rise|fall|decline|grow|increase|decrease|double)"
     r"(?=\W*$|[,;]| (?:by|in|to|from|as|\w+ly)\b)"
     r"|be (?:able|unable|required|subject|obliged|obligated|liable|exposed)"

@@ -20,7 +20,8 @@ _PART_OF_YEAR = (
 )
 _TO_YEAR = rf"(?:[ ,-]+{_PART_OF_YEAR}){{0,8}}[ ,-]+$"
 _LIMIT = re.compile(
-    rf"\b(?:by|before|until|till|through|later than|(?:between|from) \S+ (?:and|to)){_TO_YEAR}",
+    r"\b(?:by|before|until|till|through(?: to)?|later than|(?:between|from) \S+ (?:and|to))"
+    + _TO_YEAR,
     re.IGNORECASE,
 )
 _DURING = re.compile(rf"\b(?:in|during|throughout|within|over|for){_TO_YEAR}", re.IGNORECASE)

@@ -70,7 +70,7 @@ def _as_item(passage: Passage, sentence: Sentence) -> Commitment | None:
         if passage.cells and deadline is None:
             deadline = _year_of_row(passage)
         return Commitment(passage, cue, start, kind, deadline)
-    if verb := items.dated_task(sentence):
+    if verb := items.firm_task(sentence):
         return Commitment(passage, verb[0], verb.start(), INTENDED, _deadline(sentence, 0, []))
     return None
 

@@ -35,7 +35,7 @@ _OWN_VERB = re.compile(
     r"\b(?:is|are|was|were|has|had|will|may|can|must|should)\b"
 )
 _OPENING = re.compile(
-    r"(?:(?:In|By|From|Starting|Subject to)\b[^,]{1,40}, |[^,–]{1,30} – )?(?:[Tt]o )?"
+    r"\W*(?:(?:In|By|From|Starting|Subject to)\b[^,]{1,40}, |[^,–]{1,30} – )?(?:[Tt]o )?"
 )
 # Common in lists of goals, and mostly nouns or rare elsewhere.
 _GOAL_VERBS = "double halve partner phase pilot plant progress recycle source transition"
@@ -91,9 +91,10 @@ def _in_row(passage: Passage, sentence: Sentence) -> Iterator[Item]:
         yield Item(cue, 0)
 
 
-def dated_task(sentence: Sentence) -> re.Match[str] | None:
-    """The verb of "Halve our waste by 2030", which is a promise with nothing to announce it."""
-    is_task = _has_limit(sentence, 0) and _signs_of_task(sentence, 0, len(sentence.text)) > 1
+def firm_task(sentence: Sentence) -> re.Match[str] | None:
+    """The verb of "Halve waste by 2030" or "Cut waste by 40%", which need no lead-in."""
+    is_firm = _has_limit(sentence, 0) or "%" in sentence.text
+    is_task = is_firm and _signs_of_task(sentence, 0, len(sentence.text)) > 1
     return re.compile(r"\w+").match(sentence.text, _verb_start(sentence, 0)) if is_task else None
 
 

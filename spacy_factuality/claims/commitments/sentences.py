@@ -9,10 +9,11 @@ from spacy_factuality.annotate.records import Event
 from spacy_factuality.claims.commitments import cues
 from spacy_factuality.claims.commitments.deadlines import Date, Role, dates_in
 from spacy_factuality.claims.commitments.owners import Owners, names_others
-from spacy_factuality.claims.commitments.records import INTENDED, KINDS
-from spacy_factuality.text.scales import NONFACTUAL
+from spacy_factuality.claims.commitments.records import FUTURE, INTENDED, KINDS
+from spacy_factuality.text.scales import FACTUAL, NONFACTUAL
 
 _EVENT_REACH = 60  # characters from a cue to the event that it governs
+_DATE_REACH = 80  # characters from "scheduled" to its date
 _BACK_REACH = 500  # characters; it bounds the work on a table's long row
 _NOT_PROMISED = ("conditional", "asked", "claimed")
 _PAST = re.compile(r"\b(?:(?<!are )(?<!is )(?<!remain )\w\w+ed|set|made)\b")
@@ -33,8 +34,8 @@ class Sentence:
 
     def promise(self) -> Promise | None:
         """The first that has a date, or else the first."""
-        found = [*self._will(), *self._intentions(), *self._goals()]
-        found = found or [*self._schedules()] or [*self._dated_aims()]
+        found = [*self._will(), *self._intentions(), *self._goals(), *self._refusals()]
+        found = found or [*self._dated_aims()]
         return min(found, key=lambda p: (not self.date(p[0].start()), p[0].start()), default=None)
 
     def date(self, cue_start: int) -> Date | None:
@@ -91,15 +92,16 @@ class Sentence:
                 yield cue, kind
         for cue in cues.DATED_INTENTION.finditer(self.text):
             is_own = self.owners.is_subject(self._before(cue))
-            is_firm = self._is_dated(cue) or cues.NET_ZERO.match(self.text, cue.end())
+            is_firm = self._is_dated(cue) or cues.FIRM_OBJECT.match(self.text, cue.end())
             if is_own and is_firm and not self._is_barred(cue):
                 yield cue, INTENDED
 
     def _is_own(self, cue: Cue, owners: Owners) -> bool:
-        """Without a date, what "our fleet will" do is a forecast."""
-        before = self._before(cue)
+        """What "our fleet will" do is a forecast, unless it is dated or the model finds a wish."""
+        before, event = self._before(cue), self._event_after(cue)
         is_ours = owners.possesses(before) or owners.possesses(_PLACE.sub(" ", before))
-        return owners.is_subject(before) or (is_ours and self._is_dated(cue))
+        is_wished = bool(event and event.source and event.kind == INTENDED)
+        return owners.is_subject(before) or (is_ours and (is_wished or self._is_dated(cue)))
 
     def _goals(self) -> Iterator[Promise]:
         for cue in cues.GOAL_NOUN.finditer(self.text):
@@ -136,24 +138,32 @@ class Sentence:
             return stands_apart and self.doers.is_subject(f"{subject}and")
         return self.owners.is_subject(subject)
 
-    def _schedules(self) -> Iterator[Promise]:
-        """A dated passive names no doer, who is then the writer."""
-        for cue in cues.SCHEDULE.finditer(self.text):
-            if cues.FORECAST.search(self._before(cue)) or names_others(self.text):
-                continue
-            if self._is_dated(cue, Role.relative) and (kind := self._kind_of_deed(cue)):
-                yield cue, kind
-
     def _dated_aims(self) -> Iterator[Promise]:
-        """However it is worded, an aim with a "by" date that is nobody else's."""
-        if names_others(self.text) or not self.owners.speaks_of_company(self.text):
-            return
+        """However it is worded, an aim or a schedule that has a date and is nobody else's."""
         for cue in cues.ANY_AIM.finditer(self.text):
-            before = self._before(cue)
-            if not self._is_dated(cue) or cues.FORECAST.search(before) or self._has_ended(cue):
+            before, date = self._before(cue), self.date(cue.start())
+            if not date or date.role == Role.label or names_others(before):
                 continue
-            if not self._is_barred(cue) and not cues.NO_DEED.match(self.text, cue.end()):
-                yield cue, INTENDED
+            if cues.FORECAST.search(before) or self._has_ended(cue) or self._is_barred(cue):
+                continue
+            if cues.NO_DEED.match(self.text, cue.end()):
+                continue
+            is_ours = date.role == Role.limit and self.owners.speaks_of_company(self.text)
+            # A schedule names no doer, who is then the writer.
+            is_scheduled = cue["schedule"] and date.start - cue.end() < _DATE_REACH
+            if is_ours or (is_scheduled and any(event.kind in KINDS for event in self.events)):
+                yield cue, self._kind_of_deed(cue) or INTENDED
+
+    def _refusals(self) -> Iterator[Promise]:
+        """A denied event has no kind, so the cue gives it."""
+        for cue in cues.REFUSAL.finditer(self.text):
+            before, event = self._before(cue), self._event_after(cue)
+            if cues.FORECAST.search(before) or not self.doers.is_subject(before):
+                continue
+            if cues.NO_DEED.match(self.text, cue.end()) or cues.STATE.match(self.text, cue.end()):
+                continue
+            if event and event.label != FACTUAL and not self._is_not_ours(event):
+                yield cue, FUTURE if cue["will"] else INTENDED
 
     def _has_ended(self, cue: Cue) -> bool:
         before = self._before(cue)
@@ -170,9 +180,11 @@ class Sentence:
 
     def _is_barred(self, cue: Cue) -> bool:
         """Whether the model finds the event denied, supposed, or someone else's to want."""
-        if (event := self._event_after(cue)) is None:
-            return False
-        if event.label == NONFACTUAL or event.kind in _NOT_PROMISED:
+        event = self._event_after(cue)
+        return bool(event and (event.label == NONFACTUAL or self._is_not_ours(event)))
+
+    def _is_not_ours(self, event: Event) -> bool:
+        if event.kind in _NOT_PROMISED:
             return True
         return bool(event.source and not self.owners.names_company(self.text[slice(*event.source)]))
 

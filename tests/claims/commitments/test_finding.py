@@ -42,6 +42,13 @@ def find():
         ("It is our intention to sell the mill.", "intention", "intended"),
         ("We have set a new target to train every driver.", "target", "intended"),
         ("We are growing fast, with plans to open nine shops.", "plans", "intended"),
+        ("We will not finance new coal.", "will not", "future"),
+        ("Acme will no longer sell peat.", "will no longer", "future"),
+        ("We won’t drill in the Arctic.", "won’t", "future"),
+        ("We have pledged not to clear forests.", "pledged not to", "intended"),
+        ("We have committed $3 million to bursaries.", "committed", "intended"),
+        ("The new project aims to restore the marsh.", "aims to", "intended"),
+        ("• Cut our use of plastic by 40%.", "Cut", "intended"),
     ],
 )
 def test_a_promise_has_a_cue_and_a_kind(find, text, cue, kind):
@@ -78,6 +85,13 @@ def test_a_promise_has_a_cue_and_a_kind(find, text, cue, kind):
         "This reflects our commitment to reducing waste.",
         "We are targeting young families.",
         "We plan to:",
+        "We will not be able to repay the loan.",
+        "We will not know the result until the vote.",
+        "We believe that we will not breach the covenant.",
+        "Our suppliers will not accept returns.",
+        "Analysts say that we will not close the mill.",
+        "We recycled 80%, exceeding our target of 75% by 2025.",
+        "The mine is not scheduled to open in 2025.",
     ],
 )
 def test_what_is_no_commitment(find, text):
@@ -118,6 +132,10 @@ def test_what_is_no_commitment(find, text):
         ("Waste stands at 40 tonnes, against a goal of 20 tonnes at our mills by 2026.", 2026),
         ("We are targeting net zero for our fleet.", None),
         ("Two more ships will be launched in 2025.", 2025),
+        ("The depot is half built, with completion planned for 2025.", 2025),
+        ("The new kiln is expected to be completed in 2026.", 2026),
+        ("We will fund the school through to 2031.", 2031),
+        ("We will not burn coal in 2026.", 2026),
         ("Reduce our water use by 20% by 2027.", 2027),
     ],
 )
