@@ -58,12 +58,12 @@ def write_rows(path: Path, texts: Iterator[str], size: float, carried: int) -> l
     return [text for text, _ in rows]
 
 
-def measure(*arguments: str | Path) -> tuple[float, float]:
+def measure(*arguments: str | Path, threads: int = 1) -> tuple[float, float]:
     """Seconds, and peak resident megabytes of the process with its workers."""
     start, peak = time.perf_counter(), 0
     command = [sys.executable, *map(str, arguments)]
-    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=one_thread)
+    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]

@@ -7,7 +7,6 @@ leaves out loading the models.
 """
 
 import argparse
-import csv
 import json
 import time
 from collections import Counter
@@ -18,12 +17,9 @@ from typing import NamedTuple
 
 from sklearn import metrics
 
-from spacy_factuality.claims.checker import best_first, question
-from spacy_factuality.claims.events import EventFinder
-from spacy_factuality.claims.matching.sentence import Sentence
-from spacy_factuality.claims.methods import ByFactuality, ByInference, Combined, Method
-from spacy_factuality.claims.nli import NliModel
-from spacy_factuality.claims.records import DEFAULT_NLI_MODEL, MethodName, Verdict
+from benchmarks.report_claims import table_rows
+from spacy_factuality.claims.checker import Checker
+from spacy_factuality.claims.records import MethodName, Passage, Verdict
 from spacy_factuality.claims.reporter import find_reporter
 from spacy_factuality.io.progress import say
 
@@ -44,11 +40,7 @@ Predict = Callable[[Sequence[Pair]], list[Verdict]]
 
 
 def read_pairs(split: str, real_sentences: Path) -> list[Pair]:
-    with (DATA / f"claims-{split}.tsv").open(encoding="utf-8") as file:
-        lines = (line for line in file if not line.startswith("#"))
-        pairs = [
-            Pair(**row) for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-        ]
+    pairs = [Pair(**row) for row in table_rows(DATA / f"claims-{split}.tsv")]
     if not real_sentences.is_file():
         say(f"There is no {real_sentences}, so the pairs with real sentences are left out.")
         return [pair for pair in pairs if not pair.sentence.startswith("@")]
@@ -59,16 +51,13 @@ def read_pairs(split: str, real_sentences: Path) -> list[Pair]:
     return [pair._replace(sentence=real.get(pair.sentence, pair.sentence)) for pair in pairs]
 
 
-def by_method(method: Method, pairs: Sequence[Pair]) -> list[Verdict]:
-    questions = []
-    for pair in pairs:
-        reporter = find_reporter([pair.sentence], pair.company)
-        questions.append(
-            question(pair.claim, [Sentence(pair.sentence, reporter.pattern)], reporter)
-        )
+def by_checker(checker: Checker, pairs: Sequence[Pair]) -> list[Verdict]:
     return [
-        answer[best_first(answer)[0]].verdict if answer else Verdict.not_found
-        for answer in method(questions)
+        finding.verdict
+        for _, _, company, claim, sentence in pairs
+        for finding in checker.check(
+            [Passage(sentence)], [claim], find_reporter([sentence], company)
+        )
     ]
 
 
@@ -86,18 +75,11 @@ def by_thesis_model(folder: Path) -> Predict:
 
 
 def predictors(options: argparse.Namespace) -> Iterator[tuple[str, Predict]]:
-    wanted = set(options.method or MethodName)
     if options.thesis_model:
         yield THESIS, by_thesis_model(options.thesis_model)
-    by_factuality = ByFactuality(EventFinder(options.model_path))
-    methods: dict[str, Method] = {MethodName.factuality: by_factuality}
-    if wanted != {MethodName.factuality}:
-        infer = NliModel(options.nli_model).predict
-        methods[MethodName.nli] = ByInference(infer)
-        methods[MethodName.combined] = Combined(by_factuality, infer)
-    yield from (
-        (name, partial(by_method, each)) for name, each in methods.items() if name in wanted
-    )
+    for name in map(MethodName, options.method or MethodName):
+        checker = Checker(name, model_path=options.model_path, nli_model=options.nli_model)
+        yield name, partial(by_checker, checker)
 
 
 def print_row(name: str, pairs: Sequence[Pair], verdicts: Sequence[str], speed: str) -> None:
@@ -120,7 +102,7 @@ def main() -> None:
     parser.add_argument("--method", action="append", choices=list(map(str, MethodName)))
     parser.add_argument("--thesis-model", type=Path, metavar="DIR")
     parser.add_argument("--model-path", type=Path, metavar="DIR")
-    parser.add_argument("--nli-model", default=DEFAULT_NLI_MODEL)
+    parser.add_argument("--nli-model")
     parser.add_argument("--real-sentences", type=Path, default=REAL_SENTENCES)
     options = parser.parse_args()
     pairs = read_pairs(options.split, options.real_sentences)

@@ -5,7 +5,7 @@ Usage: python -m benchmarks.claim_cost SENTENCES.jsonl [--pages 100]
 The PDF is set here in two columns, from lines of {"text": ...}. Real report sentences make it
 hard, as most are on the claims' topics. None is repeated as it stands, which would save `check`
 work. The peer is what a user would write: extract the text and annotate it, checking no claim.
-Each run has one thread.
+Each run may use two threads.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.annotate_cost import measure
 from benchmarks.sample_pdf import Text, column, pdf
-from spacy_factuality.claims.nli import fetch
+from spacy_factuality.claims.pretrained import EMBEDDER, RERANKER, fetch
 from spacy_factuality.claims.records import DEFAULT_NLI_MODEL, MethodName
 
 COLUMN_LINES, COLUMN_CHARACTERS = 45, 48
@@ -73,7 +73,8 @@ def main() -> None:
     options = parser.parse_args()
     methods = options.method or list(MethodName)
     if set(methods) != {MethodName.factuality}:
-        fetch(DEFAULT_NLI_MODEL)  # so that the download is not timed
+        for model in (DEFAULT_NLI_MODEL, EMBEDDER, RERANKER):
+            fetch(model)  # so that the download is not timed
     with options.sentences.open(encoding="utf-8") as file:
         pages = typeset([json.loads(line)["text"] for line in file], options.pages)
     words = sum(len(line.text.split()) for page in pages for line in page)
@@ -85,7 +86,7 @@ def main() -> None:
         check = ["-m", "spacy_factuality", "check", str(report), *(f"--claim={c}" for c in CLAIMS)]
         commands = {f"`check --method {name}`": [*check, "--method", name] for name in methods}
         for name, command in {"Plain script": ["-c", PEER, str(report)], **commands}.items():
-            seconds, megabytes = measure(*command)
+            seconds, megabytes = measure(*command, threads=2)
             print(f"| {name} | {seconds:.1f} s | {megabytes:,.0f} MB |", flush=True)
 
 

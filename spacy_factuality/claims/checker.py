@@ -1,30 +1,27 @@
-"""From a report's sentences and some claims to a finding for each claim."""
+"""From a report's passages and some claims to a finding for each claim."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from spacy_factuality.claims.events import EventFinder
-from spacy_factuality.claims.matching.claim import Claim, parse_claim
-from spacy_factuality.claims.matching.sentence import Sentence
-from spacy_factuality.claims.methods import ByFactuality, ByInference, Combined, Method, Question
-from spacy_factuality.claims.nli import NliModel, Unavailable
+from spacy_factuality.claims.findings import evidence_of
+from spacy_factuality.claims.judge import entailment_scores, load_judge
+from spacy_factuality.claims.pretrained import NliModel, Retrievers, Unavailable
 from spacy_factuality.claims.records import (
     DEFAULT_NLI_MODEL,
-    Evidence,
     Finding,
-    Judgement,
     MethodName,
     Passage,
-    Reason,
     Verdict,
 )
 from spacy_factuality.claims.reporter import Reporter
-from spacy_factuality.io.progress import printable, say
+from spacy_factuality.claims.retrieval import Index
+from spacy_factuality.claims.weighing import parse_claim, weigh
+from spacy_factuality.io.progress import printable, progress, say
 
-_MAX_CANDIDATES = 300
-_MAX_FOR, _MAX_AGAINST = 3, 2
-# A reader should see that the report also says otherwise.
-_ALSO_SHOWN = {Verdict.supported: Verdict.contradicted, Verdict.contradicted: Verdict.not_yet}
+# The first release's default, which may be the only one on a machine that is offline.
+_SMALL_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+_PASSAGES_A_CLAIM = 150  # embedding this many takes about as long as checking a claim
 
 
 class Checker:
@@ -35,68 +32,67 @@ class Checker:
         model_path: Path | None = None,
         nli_model: str | None = None,
     ) -> None:
-        """With no `method`: `combined` if the NLI model can be had, or else `factuality`."""
+        """With no `method`: `combined` if an NLI model can be had, or else `factuality`."""
         self._events = EventFinder(model_path)
         self.method = method or MethodName.combined
-        self._judge: Method = (by_factuality := ByFactuality(self._events))
-        if self.method == MethodName.factuality:
-            return
+        self._nli = None
         try:
-            infer = NliModel(nli_model or DEFAULT_NLI_MODEL).predict
+            if method != MethodName.factuality:
+                self._nli = NliModel(nli_model) if nli_model else _default_nli_model()
         except Unavailable as error:
             if method or nli_model:
                 raise Unavailable(f"{error} --method factuality works without it.") from error
-            say(f"{printable(str(error))} Using the packaged method, factuality, instead.")
+            _say_instead(error, "the packaged method, factuality,")
             self.method = MethodName.factuality
-        else:
-            is_alone = self.method == MethodName.nli
-            self._judge = ByInference(infer) if is_alone else Combined(by_factuality, infer)
+        self._retrievers = None
+        try:
+            self._retrievers = Retrievers() if self._nli else None
+        except Unavailable as error:
+            _say_instead(error, "a search by words alone")
+        self._judge = load_judge("all" if self._retrievers else "nli" if self._nli else "words")
 
     def check(
         self, passages: Sequence[Passage], claims: Sequence[str], reporter: Reporter, file: str = ""
     ) -> list[Finding]:
-        first_places = {passage.text: passage for passage in reversed(passages)}
-        texts = dict.fromkeys(passage.text for passage in passages)
-        sentences = [Sentence(text, reporter.pattern) for text in texts]
-        questions = [question(claim, sentences, reporter) for claim in claims]
-        findings = []
-        for asked, answer in zip(questions, self._judge(questions), strict=True):
-            evidence = [
-                self._with_cue(first_places[asked.sentences[at].text], answer[at])
-                for at in best_first(answer)
-            ]
-            verdict = evidence[0].judgement.verdict if evidence else Verdict.not_found
-            findings.append(Finding(file, asked.claim.text, verdict, self.method, evidence))
+        reporter = reporter.or_named_in(claims)
+        reading = len(passages) if self._retrievers else 0
+        total = reading + len(claims) * _PASSAGES_A_CLAIM
+        findings: list[Finding] = []
+        with progress("Checking", 100) as update:
+            name = printable(Path(file).name)
+
+            def advance(read: float) -> None:
+                done = read * reading + len(findings) * _PASSAGES_A_CLAIM
+                update(int(100 * done / total), name)
+
+            index = Index(passages, reporter, self._retrievers, advance)
+            for text in claims:
+                advance(1)
+                findings.append(self._finding(text, index, reporter, file))
         return findings
 
-    def _with_cue(self, passage: Passage, judgement: Judgement) -> Evidence:
-        is_models_call = judgement.reason in (Reason.open, Reason.not_done) and not judgement.cue
-        if is_models_call and judgement.event is not None:
-            cue = self._events.lowering_word(passage.text, judgement.event)
-            judgement = judgement._replace(cue=cue)
-        return Evidence(passage, judgement)
+    def _finding(self, text: str, index: Index, reporter: Reporter, file: str) -> Finding:
+        claim = parse_claim(text, reporter, self._events)
+        candidates = weigh(claim, index.search(claim), self._events, self._nli)
+        is_nli_alone = self.method == MethodName.nli
+        score = entailment_scores if is_nli_alone else self._judge.scores
+        scores = score([candidate.features for candidate in candidates])
+        evidence = evidence_of(candidates, scores, None if is_nli_alone else self._events)
+        verdict = evidence[0].judgement.verdict if evidence else Verdict.not_found
+        return Finding(file, text, verdict, self.method, evidence)
 
 
-def question(text: str, sentences: Sequence[Sentence], reporter: Reporter) -> Question:
-    claim = parse_claim(text, reporter.pattern)
-    return Question(claim, _candidates(claim, sentences), reporter)
+def _default_nli_model() -> NliModel:
+    try:
+        return NliModel(DEFAULT_NLI_MODEL)
+    except Unavailable as error:
+        try:
+            small = NliModel(_SMALL_NLI_MODEL)
+        except Unavailable:
+            raise error from None
+        _say_instead(error, _SMALL_NLI_MODEL)
+        return small
 
 
-def _candidates(claim: Claim, sentences: Sequence[Sentence]) -> list[Sentence]:
-    overlaps = {sentence: share for sentence in sentences if (share := sentence.overlap(claim))}
-
-    def merit(sentence: Sentence) -> tuple[float, bool]:
-        return overlaps[sentence], bool(claim.direction and sentence.changes)
-
-    return sorted(overlaps, key=merit, reverse=True)[:_MAX_CANDIDATES]
-
-
-def best_first(answer: dict[int, Judgement]) -> list[int]:
-    """The sentences to show. The first one's verdict is the claim's."""
-    ranked = sorted(answer, key=lambda at: -answer[at].score)
-    groups = {
-        verdict: [at for at in ranked if answer[at].verdict == verdict] for verdict in Verdict
-    }
-    verdict = next((verdict for verdict in Verdict if groups[verdict]), Verdict.not_found)
-    others = groups[_ALSO_SHOWN[verdict]] if verdict in _ALSO_SHOWN else []
-    return groups[verdict][:_MAX_FOR] + others[:_MAX_AGAINST]
+def _say_instead(error: Unavailable, substitute: str) -> None:
+    say(f"{printable(str(error))} Using {substitute} instead.")

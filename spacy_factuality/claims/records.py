@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+DEFAULT_NLI_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MAX_REPORT_CHARACTERS = 5_000_000
 MAX_CLAIMS = 1_000
 MAX_CLAIM_CHARACTERS = 500

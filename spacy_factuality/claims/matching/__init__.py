@@ -1,1 +1,1 @@
-"""What a sentence says of a claim, by word lists and the factuality of its events."""
+"""What a claim and a passage have in common, and where they differ."""

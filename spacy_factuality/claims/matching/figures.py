@@ -1,97 +1,151 @@
-"""Holds a claim's numbers and years against those of a sentence."""
+"""Numbers with their units, and years, in figures or in words."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from spacy_factuality.claims.matching.changes import Change, factor_of, is_baseline
-from spacy_factuality.claims.matching.claim import Claim
-from spacy_factuality.claims.matching.numbers import Kind, Number, rounds_to
-from spacy_factuality.claims.matching.terms import Term, Terms
-
-_HEDGES = ("roughly", "at least", "at most")
+from spacy_factuality.claims.matching.units import CURRENCY, PERCENT, unit_of
 
 
-class Mismatch(NamedTuple):
-    """`stated` is what the sentence has instead, or None if it is silent."""
+class Figure(NamedTuple):
+    """A number.
 
-    stated: Term | None
+    Attributes:
+        unit: What it measures, such as "gram" or "US$". It is empty for a count.
+        digits: The number as written, before any scale or unit.
+        step: The worth of the last digit written: 0.1 for "2.5", 100,000 for "2.5 million".
+        bound: 1 for "over", -1 for "under", and 0 for "about".
+        unit_size: The worth of the unit as written: 1,000 for "kg".
+    """
 
+    start: int
+    end: int
+    value: float
+    unit: str
+    digits: float
+    step: float = 1
+    bound: int | None = None
+    unit_size: float = 1
 
-def number_mismatch(
-    claim: Claim, terms: Terms, owned: Sequence[int], change: Change | None
-) -> Mismatch | None:
-    """`owned` are the positions of the figures that belong to the event."""
-    wanted = [
-        (term.number, _role(claim.terms, at), claim.terms.at(at - 1))
-        for at, term in enumerate(claim.terms)
-        if term.number and term.number.kind != Kind.year
-    ]
-    if claim.factor and not wanted:
-        wanted = [(claim.factor, "size", Term("", 0, 0, "", frozenset({"at least"})))]
-    for number, role, hedge in wanted:
-        role = role if claim.direction else "level" if role != "baseline" else role
-        # "By 65" outranks a figure whose role is not spelled out.
-        explicit = [at for at in owned if change and _role(terms, at) == (role or "size")]
-        alike = [at for at in explicit if (n := terms[at].number) and n.kind == number.kind]
-        rivals = [
-            (terms[at], stated.value, terms.at(at - 1).is_a("roughly"))
-            for at in alike or owned
-            if (stated := terms[at].number) and stated.kind == number.kind
-            if _fits(role, _role(terms, at), has_change=change is not None)
-        ]
-        is_size = number.kind == Kind.percent and role in ("size", "")
-        if is_size and change and change.percent and (not rivals or factor_of(terms[change.at])):
-            rivals.append((terms[change.at], change.percent, False))
-        if not any(_agrees(value, number, hedge, roughly) for _, value, roughly in rivals):
-            return Mismatch(rivals[0][0] if rivals else None)
-    return None
+    @property
+    def is_money(self) -> bool:
+        return re.fullmatch(CURRENCY, self.unit) is not None
 
+    def is_comparable(self, other: "Figure") -> bool:
+        return self.unit == other.unit or ("$" in self.unit and "$" in other.unit)
 
-def _role(terms: Terms, at: int) -> str:
-    """What a figure measures: a "baseline", the "level" reached, the "size" of a change, or ""."""
-    previous = terms.at(at - 1)
-    if previous.is_a(*_HEDGES) or previous.word in ("eur", "usd", "gbp"):
-        previous = terms.at(at - 2)
-    if is_baseline(terms, at):
-        return "baseline"
-    return {"by": "size", "to": "level", "at": "level"}.get(previous.word, "")
+    def is_borne_out_by(self, stated: "Figure") -> bool:
+        """Whether a claim may give the stated figure as this one."""
+        units = {self.unit, stated.unit}
+        if len(units) > 1 and "" in units and PERCENT not in units:
+            # A table may leave its unit unsaid.
+            stated = stated._replace(value=stated.value * self.unit_size / stated.unit_size)
+        elif len(units) > 1 and not ("$" in units and self.is_comparable(stated)):
+            return False
+        if self.bound and (stated.value - self.value) * self.bound >= 0:
+            return stated.value <= 2 * self.value or self.unit == PERCENT
+        # "2 million" is no way to say 1.5 million.
+        room = min(self.step / 2, self.value / 10)
+        share = 1e-9 if self.bound is None else 0.1
+        return math.isclose(stated.value, self.value, rel_tol=share, abs_tol=room)
 
 
-def _fits(wanted: str, stated: str, *, has_change: bool) -> bool:
-    if "baseline" in (wanted, stated):
-        return wanted == stated
-    if not has_change:
-        return stated != "size" or wanted == "level"
-    return stated in (wanted or "size", "")
+class Year(NamedTuple):
+    start: int
+    end: int
+    value: int
+    is_baseline: bool  # what a figure is compared with
 
 
-def _agrees(stated: float, claimed: Number, hedge: Term, is_rough: bool) -> bool:
-    if rounds_to(stated, claimed, roughly=hedge.is_a("roughly") or is_rough):
-        return True
-    if hedge.is_a("at least") or hedge.word == "above":
-        return stated > claimed.value
-    return (hedge.is_a("at most") or hedge.word == "below") and stated < claimed.value
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = {word: value for value, word in enumerate(_SMALL.split(), 1)} | {
+    word: 10 * value for value, word in enumerate(_TENS.split(), 2)
+}
+_FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
+_FACTORS = {"halv": 50, "doubl": 100, "tripl": 200}
+_FRACTION_STEP = 4
+_NUMBER = re.compile(
+    rf"""
+    # A number that is part of a name or a date.
+    \b(?:scopes?\ [123](?:(?:,\ ?|,?\ and\ |\ ?[&+/-]\ ?)(?:scope\ )?[123]\b(?![.,]?\d|%))*
+        |(?:iso|ohsas|sa|covid|sdg|tier|level|phase|page|category|january|february|march|april|may
+           |june|july|august|september|october|november|december)
+         [\ -]?(?!(?:19|20)\d\d\b)\d+(?![.,]?\d|\ ?%))
+    |\b(?:(?P<parts>an?|{"|".join(_WORDS)})
+         (?:[\ -](?P<fraction>{"|".join(_FRACTIONS)})s?
+           |\ (?:in|out\ of)\ (?P<of>{"|".join(_WORDS)}))
+        |(?<!first\ )(?<!second\ )(?P<half>half)(?!\ a\ [mb]illion))\b
+        (?![\ -](?:part(?:y|ies)|year|consecutive|time))
+    |\b(?P<factor>{"|".join(_FACTORS)})(?:e[ds]?|ing)\b
+    |\b(?:[fc]y|fiscal\ )['\ ]?(?P<short_year>\d\d)\b
+    |(?:\b[fc]y|(?<![\w.$€£])(?<!\d,))(?P<year>(?:19|20)\d\d)(?:[/–-](?P<year_end>\d\d)\b)?
+        (?![.,]\d|\w|\ ?%|\ (?:tonnes|tons|hours|people|employees|trees|[kmg]wh?)\b)
+    |(?:(?:(?P<currency>{CURRENCY})\ ?|(?<![\w.]))
+        (?P<figures>(?:\d{{1,3}}(?:[,\ ]\d{{3}})+(?!\d)|\d{{1,15}})(?:[.,]\d{{1,6}})?)
+        (?!\d|(?:st|nd|rd|th)\b)
+      |\b(?P<word>{"|".join(_WORDS)}|(?:half\ )?a(?=\ [mb]illion))
+        (?:[\ -](?P<ones>{"|".join(_SMALL.split()[:9])}))?\b)
+    """,
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+_THOUSANDS_MARK = re.compile(r"[, ](?=\d{3}(?!\d))")
+_BOUNDS = {
+    1: "more than|over|above|at least|in excess of|upwards of",
+    -1: "less than|fewer than|under|below|up to|at most",
+    0: "about|around|approximately|roughly|nearly|almost|some|circa|close to|~",
+}
+_BOUND = re.compile(rf"(?<!\w)(?:{'|'.join(f'({w})' for w in _BOUNDS.values())}) ?$", re.I)
+_BEFORE_BASELINE = re.compile(
+    r"\b(?:(?:against|versus|vs\.?|compared|relative to)(?: [^\s,;]+(?:,\d+)*){0,6}"
+    r"|from [$€£]?\d\S*(?: (?!to\b)[^\s,;]+){0,3} in"
+    r"|(?:from|than|since|between)(?: (?:an?|the|our|in|fiscal)){0,2}) $",
+    re.IGNORECASE,
+)
+_AFTER_BASELINE = re.compile(r" (?:base|levels?\b)", re.IGNORECASE)
+_LOOK_BACK = 60
 
 
-def year_mismatch(
-    claim: Claim, terms: Terms, owned: Sequence[int], report_year: int | None
-) -> Mismatch | None:
-    """A sentence that gives no year speaks of the report's."""
-    years = {at: t.number.value for at, t in enumerate(terms) if t.number and _is_year(t)}
-    dated = [at for at in years if not is_baseline(terms, at)]
-    for at, term in enumerate(claim.terms):
-        if not (term.number and _is_year(term)):
-            continue
-        year = term.number.value
-        if is_baseline(claim.terms, at) or claim.terms.at(at + 1).is_a("goals"):
-            if year not in years.values():
-                return Mismatch(next((terms[at] for at in years if at not in dated), None))
-            continue
-        own = [at for at in dated if at in owned] or dated
-        if not (any(years[at] == year for at in own) if own else year == report_year):
-            return Mismatch(terms[own[0]] if own else None)
-    return None
+def way_between(old: Figure, new: Figure) -> str:
+    return "up" if new.value > old.value else "down" if new.value < old.value else "flat"
 
 
-def _is_year(term: Term) -> bool:
-    return term.number is not None and term.number.kind == Kind.year
+def numbers_in(text: str) -> Iterator[Figure | Year]:
+    done = 0
+    for found in _NUMBER.finditer(text):
+        if found.start() >= done and (number := _number(found)):
+            done = number.end
+            yield number
+
+
+def _number(found: re.Match[str]) -> Figure | Year | None:
+    parts = {name: part.lower() for name, part in found.groupdict("").items()}
+    text, (start, end) = found.string, found.span()
+    before = text[max(start - _LOOK_BACK, 0) : start]
+    if parts["year"] or parts["short_year"]:
+        year = parts["year"] or "20"
+        is_baseline = _BEFORE_BASELINE.search(before) or _AFTER_BASELINE.match(text, end)
+        value = int(year[:2] + (parts["year_end"] or parts["short_year"] or year[2:]))
+        return Year(start, end, value, bool(is_baseline))
+    hedge = _BOUND.search(before)
+    bound = list(_BOUNDS)[hedge.lastindex - 1] if hedge and hedge.lastindex else None
+    if parts["parts"] or parts["half"] or parts["factor"]:
+        whole = _WORDS.get(parts["of"]) or _FRACTIONS[parts["fraction"] or "half"]
+        share = _FACTORS.get(parts["factor"], 100 * _WORDS.get(parts["parts"], 1) / whole)
+        return Figure(start, end, share, PERCENT, share, _FRACTION_STEP, bound)
+    if parts["figures"]:
+        figures = _THOUSANDS_MARK.sub("", parts["figures"]).replace(",", ".")
+        digits, step = float(figures), 10.0 ** -len(figures.partition(".")[2])
+    elif word := parts["word"]:
+        digits = _WORDS.get(word, 1 if word == "a" else 0.5) + _WORDS.get(parts["ones"], 0)
+        step = min(digits, 1)
+    else:
+        return None
+    end, scale, size, unit = unit_of(text, end, parts["currency"])
+    if parts["word"] == "one" and not unit and scale == 1:
+        return None
+    return Figure(start, end, digits * scale * size, unit, digits, step * scale * size, bound, size)

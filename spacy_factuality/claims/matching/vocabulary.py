@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -19,7 +19,7 @@ _INFLECTION = re.compile(r"(?<=\w{3})(?<![su])s$|(?:(?<=\w{3})|(?<=^us))(?:(?<!e
 _LOOSE_END = re.compile(r"(?<=\w{2})e$|(?<=([b-df-hj-np-tv-z]))\1$")
 _SECTION = re.compile(r"^\[(.+)\]$", re.MULTILINE)
 _COMMENT = re.compile(r"^#.*", re.MULTILINE)
-_TABLES = ("synonyms", "contrasts", "opposites", "irregular")
+_TABLES = ("synonyms", "irregular")
 _STEMMER = snowballstemmer.stemmer("english")
 
 _Key = tuple[str, ...]
@@ -70,8 +70,6 @@ class Vocabulary:
         for key in sorted(self._keys, key=len):
             first = self.stem(key[0].removesuffix("!")) if key[0].endswith("!") else key[0]
             self._longest[first] = len(key)
-        self.contrasts = list(self._rows(sections["contrasts"]))
-        self.opposites = list(self._rows(sections["opposites"]))
 
     def stem(self, word: str) -> str:
         """Without its inflection only, as an operator is no operation and a consumer no use."""
@@ -108,12 +106,6 @@ class Vocabulary:
 
     def _key(self, entry: str) -> _Key:
         return self._keys_of(entry.removesuffix("!").split())[entry.endswith("!")]
-
-    def _rows(self, body: str) -> Iterator[list[frozenset[str]]]:
-        """For each word of a line, the meanings that set it apart from the others."""
-        for line in body.strip().splitlines():
-            row = [self.look_up(entry.split(), 0).meanings for entry in _entries(line)]
-            yield [own.difference(*(other for other in row if other is not own)) for own in row]
 
 
 @cache
