@@ -39,11 +39,14 @@ class Recipe(NamedTuple):
 _OTHER_FACTS = ["lacks main figure", "lacks year", "figure of other year", "other doer", "denied"]
 # With no NLI model to read the passage, more is left to the words.
 _OTHER_WORDS = ["ahead", "opposite", "lacks change", "other party alone"]
+_VETOES = [_OTHER_FACTS, ["lacks year", "off topic"], ["off topic"]]
 RECIPES = {
-    "all": Recipe([_OTHER_FACTS, ["lacks year"], []], pair_weight=0.5, caution=0.5),
-    "nli": Recipe([_OTHER_FACTS, ["lacks year"], []], pair_weight=0.5, caution=0.5),
+    "all": Recipe(_VETOES, pair_weight=0.5, caution=0.5),
+    "nli": Recipe(_VETOES, pair_weight=0.5, caution=0.5),
     "words": Recipe(
-        [_OTHER_FACTS + _OTHER_WORDS, ["lacks year", "no conflict"], []], pair_weight=3, caution=0.4
+        [_OTHER_FACTS + _OTHER_WORDS, ["lacks year", "no conflict"], ["off topic"]],
+        pair_weight=3,
+        caution=0.4,
     ),
 }
 _BY_MEANING = ("meaning", "relevance", "relevance behind best")

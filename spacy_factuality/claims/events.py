@@ -29,9 +29,7 @@ class EventFinder:
                 for cue in event.cues or ():
                     if cue.effect < 0:
                         return cue.start, cue.end
-        # Explanations never take out the "to" of a purpose.
-        is_purpose = text[:event_start].endswith(" to ")
-        return (event_start - len("to "), event_start - 1) if is_purpose else None
+        return None
 
 
 def _events(annotate: Annotator, texts: Sequence[str]) -> list[list[Event]]:

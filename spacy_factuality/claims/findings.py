@@ -47,7 +47,11 @@ def _explained(judgement: Judgement, candidate: Candidate, find_events: EventFin
     read, shown = candidate.hit.statement.text, candidate.hit.passage.text
     event = candidate.stance.event
     if reason in (Reason.open, Reason.not_done) and event and event.label != FACTUAL:
-        cue = find_events.lowering_word(read, event.start) or cue
+        # Explanations never take out the "to" of a purpose.
+        purpose = (
+            (event.start - 3, event.start - 1) if read.endswith(" to ", 0, event.start) else None
+        )
+        cue = find_events.lowering_word(read, event.start) or cue or purpose
     if cue and read != shown:  # a table's row was read as a sentence, which has its values
         value = read[slice(*cue)].split()[0]
         is_there = value in shown and any(map(str.isdigit, value))

@@ -23,6 +23,7 @@ _FIGURE_WEIGHT = 0.2
 _DETAIL_WEIGHT = 0.1
 _HEADING_WEIGHT, _HEADING_WORDS = 0.7, 7
 _USUAL_WORDS = 15
+_REFERRING = frozenset(["it", "its", "they", "their", "this", "these", "that", "such"])
 _EMBEDDED_AT_ONCE = 200
 
 
@@ -138,7 +139,7 @@ class Index:
         text = restated(passage, claim)
         statement = self._read.get(text) or Statement(text, self._reporter.pattern)
         premise, meanings = text, statement.meanings
-        for part in context[:2] if not passage.cells else context[:1]:
+        for part in context[: 2 if _goes_on(statement, context[1], claim) else 1]:
             if claim.covered_by(meanings | part.meanings) > claim.covered_by(meanings):
                 premise = f"{part.text}{' ' if part.text.endswith('.') else ': '}{premise}"
                 meanings |= part.meanings
@@ -155,6 +156,7 @@ class Index:
             "missing": math.log1p(sum(rarity[term] for term in missing)),
             "missing name": any(claim.is_name(t) and not t.meanings & widest for t in missing),
             "not in the report": sum(rarity[term] for term in unknown) / total,
+            "off topic": not claim.covered_by(meanings),
             "needs context": premise != text,
             "is row": bool(passage.cells),
             "is fragment": _is_fragment(text),
@@ -174,6 +176,13 @@ def _beside(passages: Sequence[Passage], at: int, step: int) -> str:
 
 def _is_fragment(text: str) -> bool:
     return not text.rstrip("\"'”’)").endswith((".", "!", "?"))
+
+
+def _goes_on(statement: Statement, before: Statement, claim: Claim) -> bool:
+    """Whether it adds to the sentence before, which would otherwise answer the claim alone."""
+    both = statement.meanings | before.meanings
+    refers_back = any(term.word in _REFERRING for term in statement.terms[:3])
+    return refers_back or claim.covered_by(both) > claim.covered_by(before.meanings)
 
 
 def _bonus(claim: Claim, statement: Statement, is_row: bool) -> float:

@@ -205,6 +205,13 @@ def test_a_passage_is_found_by_meaning_and_a_report_is_embedded_once(combined):
     assert combined._retrievers.embedded.count(report[0].text) == 1
 
 
+def test_the_sentence_before_is_read_only_with_one_that_goes_on_from_it(combined):
+    texts = "Our waste is sorted.", "It fell.", "Waste is costly.", "We aim to save water."
+    finding(combined, "Waste fell", *texts)
+    premises = {premise for premise, _ in combined._nli.pairs}
+    assert premises == {*texts} - {"It fell."} | {"Our waste is sorted. It fell."}
+
+
 def test_the_nli_model_is_spared_years_and_units(combined):
     finding(combined, "Acme's waste was 0.5 Mt in FY22", "Waste was 500,000 tonnes.")
     assert combined._nli.pairs == [("Waste was 500,000 tonnes.", "Our waste was 500,000 tonnes.")]
