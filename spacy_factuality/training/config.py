@@ -58,6 +58,7 @@ class Stage(BaseModel, extra="forbid"):
     head_learning_rate: PositiveFloat | None = None  # where the head's own should be higher
     batch_words: PositiveInt = 1000
     scale_weights: dict[Scale, PositiveFloat] = {}
+    huber_deltas: dict[Scale, PositiveFloat] = {}
     hint_weight: NonNegativeFloat = 0
     hidden_verbs: Annotated[float, Field(ge=0, le=1)] = 0
     generated_sentences: PositiveInt = 10_000
@@ -77,6 +78,7 @@ class Stage(BaseModel, extra="forbid"):
 
 class Distillation(BaseModel, extra="forbid"):
     teacher: str  # a model folder, or the config that trains one
+    gold_stages: NonNegativeInt = 0  # the teacher's stages after which it labels the gold scales
     gold: list[Dataset] = []  # training sets to label as well
     probes: NonNegativeInt = 0  # generated sentences that put each verb in each frame
     negated: NonNegativeInt = 0  # sampled sentences to label again with their verb negated

@@ -14,18 +14,18 @@ from spacy_factuality.corpora.markup import EVALUATION_FILES, read_marked
 from spacy_factuality.corpora.prose import select_sentences, sentence_key
 from spacy_factuality.io.progress import say
 from spacy_factuality.model.model import Model
-from spacy_factuality.model.storage import MANIFEST, load_model
+from spacy_factuality.model.storage import MANIFEST, load_model, save_model
 from spacy_factuality.networks.torch_network import head_of, module_of
 from spacy_factuality.text.errors import FactualityError
 from spacy_factuality.text.scales import DATASETS
-from spacy_factuality.training.config import Distillation, read_config
+from spacy_factuality.training.config import Config, Distillation, read_config
 from spacy_factuality.training.device import choose_device
 from spacy_factuality.training.generator.edits import negate_trigger
 from spacy_factuality.training.generator.generator import Generator
 from spacy_factuality.training.generator.phrases import lift_phrases
 from spacy_factuality.training.int8 import use_int8
 from spacy_factuality.training.run import train
-from spacy_factuality.training.silver import label_sentences
+from spacy_factuality.training.silver import label_sentences, take_gold_scales
 from spacy_factuality.training.sources import Sources
 
 
@@ -46,13 +46,31 @@ def distill(
     sources = Sources(data, text=text)
     groups = sentences_to_label(config.distill, text, sources.data, config.seed)
     teacher = teacher or config_path.parent / config.distill.teacher
+    work, gold_teacher = output / "work", None
     if teacher.suffix == ".toml":
         say(f"Training the teacher of {teacher}")
-        train(read_config(teacher), output / "work" / "teacher", sources, device=device)
-        teacher = output / "work" / "teacher"
-    shards = output / "work" / "labels"
-    sources.silver = _label(teacher, groups, shards, config.distill, device)
+        teacher, gold_teacher = _train_teachers(
+            read_config(teacher), config.distill.gold_stages, work, sources, device
+        )
+    sources.silver = _label(teacher, groups, work / "labels", config.distill, device)
+    if gold_teacher:
+        labels = _label(gold_teacher, groups, work / "labels", config.distill, device)
+        take_gold_scales(sources.silver, labels)
     return train(config, output, sources, lexicon=lexicon, device=device)
+
+
+def _train_teachers(
+    config: Config, gold_stages: int, work: Path, sources: Sources, device: str
+) -> tuple[Path, Path | None]:
+    """The teacher, and a copy of it after `gold_stages`: later stages blur the gold scales."""
+    last, early = work / "teacher", work / "gold-teacher"
+    if gold_stages:
+        stages = config.stages[:gold_stages]
+        train(config.model_copy(update={"stages": stages}), early, sources, device=device)
+        if not (last / MANIFEST).exists():
+            save_model(load_model(early, torch=True), last)
+    train(config, last, sources, device=device)
+    return last, early if gold_stages else None
 
 
 def sentences_to_label(

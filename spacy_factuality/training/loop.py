@@ -29,8 +29,9 @@ def factuality_loss(
     targets: Outputs[Tensor],
     scale_weights: Tensor,
     hint_weight: float = 0,
+    deltas: Tensor | float = 1,
 ) -> Tensor:
-    """Huber loss (delta 1, as in Rudinger et al. 2018) on scores and hints, log loss on the rest.
+    """Huber loss (delta 1 in Rudinger et al. 2018) on scores and hints, log loss on the rest.
 
     It is summed over words. A word with targets on many scales weighs as much as a word with one.
     """
@@ -39,9 +40,12 @@ def factuality_loss(
         wanted = getattr(targets, name)
         return loss(getattr(outputs, name), wanted.nan_to_num(), reduction="none") * ~wanted.isnan()
 
+    def huber(found: Tensor, wanted: Tensor, reduction: str) -> Tensor:
+        return deltas**2 * functional.huber_loss(found / deltas, wanted / deltas, reduction)
+
     weights = ~targets.scores.isnan() * scale_weights
     weights = weights / weights.sum(-1, keepdim=True).clamp(min=1e-6)
-    total = (known_errors(functional.huber_loss, "scores") * weights).sum()
+    total = (known_errors(huber, "scores") * weights).sum()
     total += (
         _EVENT_WEIGHT * known_errors(functional.binary_cross_entropy_with_logits, "event").sum()
     )
@@ -61,6 +65,7 @@ def fit(
     learning_rate: float,
     head_learning_rate: float | None,
     scale_weights: list[float],
+    huber_deltas: list[float],
     hint_weight: float,
     constant_rate: bool,
     checkpoint: Path,
@@ -79,6 +84,7 @@ def fit(
         fused=True,
     )
     weights = torch.tensor(scale_weights, device=device)
+    deltas = torch.tensor(huber_deltas, device=device)
 
     def rate_at(step: int) -> float:
         warmth = (step + 1) / max(_WARMUP_SHARE * steps, 1)
@@ -87,7 +93,7 @@ def fit(
     def loss_of(outputs: Outputs[Tensor], targets: Outputs[np.ndarray]) -> Tensor:
         wanted = targets.each(lambda array: torch.from_numpy(array).to(device))
         scored_words = int((~np.isnan(targets.scores)).any(-1).sum())
-        loss = factuality_loss(outputs.each(Tensor.float), wanted, weights, hint_weight)
+        loss = factuality_loss(outputs.each(Tensor.float), wanted, weights, hint_weight, deltas)
         return loss / max(scored_words, 1)
 
     descend(

@@ -12,7 +12,7 @@ from spacy_factuality.io.files import replacing
 from spacy_factuality.io.progress import progress
 from spacy_factuality.model.model import Model
 from spacy_factuality.model.outputs import TAGS, Outputs
-from spacy_factuality.text.scales import SCALES
+from spacy_factuality.text.scales import SCALES, UNIFIED
 from spacy_factuality.training.hints import giving_hints, principal_hints
 
 _LIKELY_EVENT = 0.15
@@ -40,6 +40,13 @@ def label_sentences(
             examples += _examples(teacher, shard, _unpacked(np.load(path), teacher), int(name, 16))
             update(len(examples), "")
     return examples
+
+
+def take_gold_scales(examples: list[Example], others: list[Example]) -> None:
+    """Replaces the scores on every scale but `unified` by another teacher's."""
+    columns = [column for column, scale in enumerate(SCALES) if scale != UNIFIED]
+    for example, other in zip(examples, others, strict=True):
+        example.targets[:, columns] = other.targets[:, columns]
 
 
 def _shards(sentences: list[list[str]], shard_words: int) -> Iterator[list[list[str]]]:

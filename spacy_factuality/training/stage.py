@@ -85,6 +85,7 @@ def run_stage(
             learning_rate=stage.learning_rate,
             head_learning_rate=stage.head_learning_rate,
             scale_weights=[stage.scale_weights.get(scale, 1.0) for scale in model.scales],
+            huber_deltas=[stage.huber_deltas.get(scale, 1.0) for scale in model.scales],
             hint_weight=stage.hint_weight,
             constant_rate=stage.constant_rate,
             checkpoint=folder / CHECKPOINT,

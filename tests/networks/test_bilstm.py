@@ -38,3 +38,12 @@ def test_the_loss_is_huber_and_ignores_what_is_unknown():
     wanted = Outputs(*targets.split([2, 1], -1))
     loss = factuality_loss(wanted.each(torch.zeros_like), wanted, torch.tensor([3.0, 1.0]))
     assert loss.item() == pytest.approx(2.5 + (3 * 0.125 + 1.5) / 4 + 0.5 * math.log(2))
+
+
+def test_each_scale_has_its_own_delta():
+    nan = math.nan
+    wanted = Outputs(*torch.tensor([[[3, nan, nan], [nan, 3, nan]]]).split([2, 1], -1))
+    loss = factuality_loss(
+        wanted.each(torch.zeros_like), wanted, torch.ones(2), 0, torch.tensor([1, 2])
+    )
+    assert loss.item() == pytest.approx((3 - 0.5) + 2 * (3 - 1))

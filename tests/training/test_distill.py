@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ from tokenizers import pre_tokenizers
 from spacy_factuality.model.model import Model
 from spacy_factuality.model.storage import load_model
 from spacy_factuality.networks.transformer.network import TransformerNetwork
+from spacy_factuality.text.scales import SCALES
+from spacy_factuality.training import distillation
 from spacy_factuality.training.config import read_config
 from spacy_factuality.training.int8 import use_int8
 from spacy_factuality.training.thresholds import best_thresholds
@@ -64,6 +67,36 @@ def test_a_student_learns_from_resumable_shards(
     assert not any("swim" in words for shard in shards[:5] for words in shard)
     outputs = load_model(output).predict([["Jo", "failed", "to", "go", "."]])
     assert outputs.scores[3, 0] < -1 and outputs.event[3, 0] > 0.5 > outputs.event[0, 0]
+
+
+def test_the_gold_scales_come_from_the_teachers_early_stages(
+    student_config, tiny_config, gold_data, text, tmp_path, monkeypatch
+):
+    later = "[[stages]]\nsources = { uw = 1 }\nepochs = 3\nlearning_rate = 0.05\n"
+    teacher = re.sub(r"scales = \[", 'scales = ["unified", ', tiny_config.read_text())
+    (tmp_path / "teacher.toml").write_text(teacher + later)
+    student_config.write_text(student_config.read_text() + "gold_stages = 1")
+    silver, train = [], distillation.train
+
+    def teachers_only(config, output, sources, **options):
+        return silver.extend(sources.silver) if config.distill else train(config, output, sources)
+
+    monkeypatch.setattr(distillation, "train", teachers_only)
+    monkeypatch.setattr(distillation, "use_int8", lambda network: None)
+    distillation.distill(student_config, tmp_path / "student", text=text, data=gold_data)
+    words, targets = silver[0].words, silver[0].targets
+    for scale, name in (("uw", "gold-teacher"), ("unified", "teacher")):
+        taught = targets[:, SCALES.index(scale)]
+        known = ~np.isnan(taught)
+        agreeing = [
+            path.name
+            for path in (tmp_path / "student" / "work").glob("*teacher")
+            for model in [load_model(path)]
+            if np.allclose(
+                model.predict([words]).scores[known, model.column(scale)], taught[known], atol=0.005
+            )
+        ]
+        assert agreeing == [name]
 
 
 def test_a_transformer_teacher_is_trained_and_is_a_model_like_any_other(
