@@ -65,6 +65,7 @@ class Stage(BaseModel, extra="forbid"):
     # The sources' proportions in an epoch, reached by repeating those that are too small.
     mix: dict[Source, PositiveFloat] = {}
     constant_rate: bool = False
+    start_share: Annotated[float, Field(ge=0, lt=1)] = 0  # of `start_from`, mixed in afterwards
     head_only: bool = False  # train just the head
     keep_best: list[Dataset] = []  # the dev splits that choose among the epochs
     calibrate: list[Dataset] = []
@@ -108,6 +109,8 @@ class Config(BaseModel, extra="forbid"):
             raise ValueError(
                 f"`{min(clash)}` comes from the model in `start_from`, so leave it out"
             )
+        if not self.start_from and any(stage.start_share for stage in self.stages):
+            raise ValueError("`start_share` needs `start_from`")
         if self.default_scale not in self.scales:
             raise ValueError("`default_scale` must be one of `scales`")
         head_keys = "hint_weight", "head_only", "head_learning_rate", "kinds_and_sources"

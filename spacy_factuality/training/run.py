@@ -44,6 +44,8 @@ def train(
         started = time.monotonic()
         module_of(model.parts).to(place)
         outcome = run_stage(model, config, number, sources, output)
+        if share := config.stages[number].start_share:
+            _mix_in(model, _new_model(config, lexicon), share)
         model.training["stages"].append(
             {
                 "settings": config.stages[number].model_dump(),
@@ -64,6 +66,14 @@ def train(
         model.thresholds = model.thresholds._replace(event=config.event_threshold)
         save_model(model, output)
     return model
+
+
+def _mix_in(model: Model, start: Model, share: float) -> None:
+    """The mean of a model before and after training often beats both (Wortsman et al. 2022)."""
+    weights = module_of(model.parts).state_dict()
+    for name, old in module_of(start.parts).state_dict().items():
+        if old.is_floating_point():
+            weights[name].lerp_(old.to(weights[name].device), share)
 
 
 def _new_model(config: Config, lexicon: Path | None) -> Model:
