@@ -42,4 +42,4 @@ def test_the_packaged_model_beats_the_paper(factuality, shared_data):
     options = ("--data", shared_data / "factuality", "--dataset", "uds-ih2", "--json")
     result = json.loads(factuality("evaluate", *options)[1])["uds-ih2"]
     assert (result["n"], round(result["baseline_mae"], 3)) == (2539, 2.255)
-    assert result["r"] > 0.80 > result["paper"]["best_r"]
+    assert result["r"] > 0.82 > result["paper"]["best_r"]
