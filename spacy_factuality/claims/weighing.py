@@ -8,6 +8,7 @@ from typing import NamedTuple
 from spacy_factuality.claims.events import EventFinder
 from spacy_factuality.claims.matching.claim import Claim
 from spacy_factuality.claims.matching.details import Details
+from spacy_factuality.claims.matching.figures import hedge_start
 from spacy_factuality.claims.matching.pair import Features, Pair
 from spacy_factuality.claims.matching.stance import Stance
 from spacy_factuality.claims.pretrained import NliModel
@@ -71,9 +72,9 @@ def _hypothesis(claim: Claim, candidate: Candidate) -> str:
     passage = candidate.hit.statement
     if (stated := candidate.details.figure) and stated not in list(passage.shares()):
         edits += [
-            (figure.start, figure.end, passage.text[stated.start : stated.end])
+            (hedge_start(claim.text, figure), figure.end, passage.text[stated.start : stated.end])
             for figure in claim.figures
-            if figure.is_borne_out_by(stated) and not figure.bound
+            if figure.is_borne_out_by(stated)
             if figure.end not in {term.end for term in claim.terms if term.meanings}
         ]
     text = claim.text

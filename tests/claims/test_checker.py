@@ -41,6 +41,8 @@ Waste fell by 20% | Waste fell. | no_number |
 Waste fell in 2022 | Waste fell. | supported | fell
 Waste fell in 2021 | Waste fell. | no_year |
 Waste fell in 2019 | In 2020 waste was lower than in 2019. | other_year | 2020
+Safety improved | Injuries fell. | supported | fell
+Emissions are reduced | We met our goal to cut emissions. | supported | cut
 We installed solar panels | We fitted photovoltaic modules. | supported | fitted
 There were no fatalities | No deaths occurred. | supported | deaths
 We plan to cut waste | We aim to reduce waste. | supported | aim
@@ -203,6 +205,11 @@ def test_a_passage_is_found_by_meaning_and_a_report_is_embedded_once(combined):
     findings = combined.check(report, ["Waste fell", "Waste shrank"], ACME)
     assert [each.evidence[0].passage.page for each in findings] == [41, 41]
     assert combined._retrievers.embedded.count(report[0].text) == 1
+
+
+def test_the_nli_model_is_spared_a_bound(combined):
+    finding(combined, "Waste fell by over 10%", "Waste fell by a fifth.")
+    assert combined._nli.pairs == [("Waste fell by a fifth.",) * 2]
 
 
 def test_the_sentence_before_is_read_only_with_one_that_goes_on_from_it(combined):

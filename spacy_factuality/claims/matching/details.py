@@ -94,11 +94,13 @@ class Details:
         claim, passage = self._pair.claim, self._pair.passage
         if claim.change is None:
             return None, None
-        wanted = _direction(claim.change, claim)
+        in_merits = claim.change.is_a(*_MERITS)
+        wanted = _direction(_way(claim.change), claim, in_merits)
         ways: list[tuple[Located, str]] = [
-            (term, _direction(term, passage)) for term in passage.terms if term.is_a(*DIRECTIONS)
+            (term, _way(term)) for term in passage.terms if term.is_a(*DIRECTIONS)
         ]
         ways += [(new, way_between(old, new)) for old, new in passage.changes()]
+        ways = [(part, _direction(way, passage, in_merits)) for part, way in ways]
         return (
             self._pair.nearest(part for part, way in ways if way == wanted),
             self._pair.nearest(part for part, way in ways if way != wanted),
@@ -132,10 +134,12 @@ def _opens(term: Term, passage: Statement) -> bool:
     return passage.is_name(term) and (not before or before.endswith((", ", "; ")))
 
 
-def _direction(term: Term, statement: Statement) -> str:
-    """Less waste is better, and so is more safety."""
-    way = next(way for way in DIRECTIONS if term.is_a(way))
-    is_unwanted = any(each.is_a("unwanted") for each in statement.terms)
-    if way in _MERITS:
-        return _REVERSED[_MERITS[way]] if is_unwanted else _MERITS[way]
-    return way
+def _way(term: Term) -> str:
+    return next(way for way in DIRECTIONS if term.is_a(way))
+
+
+def _direction(way: str, statement: Statement, in_merits: bool) -> str:
+    """Less waste is better, and so is more safety. `in_merits`, "up" means better."""
+    is_unwanted = any(term.is_a("unwanted") for term in statement.terms)
+    plain = _MERITS.get(way, way)
+    return _REVERSED.get(plain, plain) if is_unwanted and in_merits != (way in _MERITS) else plain

@@ -110,6 +110,12 @@ _AFTER_BASELINE = re.compile(r" (?:base|levels?\b)", re.IGNORECASE)
 _LOOK_BACK = 60
 
 
+def hedge_start(text: str, figure: Figure) -> int:
+    """Where a figure starts, with any "over" or "about" before it."""
+    hedge = _BOUND.search(text, 0, figure.start)
+    return hedge.start() if hedge else figure.start
+
+
 def way_between(old: Figure, new: Figure) -> str:
     return "up" if new.value > old.value else "down" if new.value < old.value else "flat"
 

@@ -7,6 +7,7 @@ from spacy_factuality.claims.matching.details import Details
 from spacy_factuality.claims.matching.pair import Features, Located, Pair
 from spacy_factuality.text.scales import FACTUAL, NONFACTUAL, UNCERTAIN
 
+_OBJECT_REACH = 4
 _AHEAD = ("future", "intended")
 
 
@@ -47,6 +48,8 @@ class Stance:
             "later year": pair.nearness(pair.nearest([*later, *deadlines])),
             "begun": pair.nearness(pair.nearest(t for t in terms if t.is_a("beginnings"))),
         }
+        if self._is_under_a_met_goal():
+            openness = dict.fromkeys(openness, 0)
         denial = {
             "denied": label == NONFACTUAL,
             "topics denied": self._share(lambda event: event.label == NONFACTUAL),
@@ -67,6 +70,15 @@ class Stance:
             **{name: value * (not claim.is_plan) for name, value in openness.items()},
             **{name: value * (not claim.is_denial) for name, value in denial.items()},
         }
+
+    def _is_under_a_met_goal(self) -> bool:
+        """In "we met our goal to cut waste", the cut is both intended and done."""
+        terms = self._pair.passage.terms
+        if not (self.goal and self.focus and self.goal.start < self.focus.start):
+            return False
+        done = {event.start for event in self._pair.events if event.label == FACTUAL}
+        before = terms[: terms.index(self.goal)][-_OBJECT_REACH:]
+        return any(term.is_a("achievement") and term.start in done for term in before)
 
     def _near(self, is_wanted: Callable[[Event], bool]) -> float:
         return self._pair.nearness(self._pair.nearest(filter(is_wanted, self._pair.events)))
