@@ -1,4 +1,4 @@
-"""The factuality model, as the methods need it."""
+"""The factuality model, as `check` and `commitments` need it."""
 
 from collections.abc import Sequence
 from functools import cached_property

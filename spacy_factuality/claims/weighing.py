@@ -70,7 +70,7 @@ def _hypothesis(claim: Claim, candidate: Candidate) -> str:
         (len(_BEFORE_YEAR.sub("", claim.text[: year.start])), year.end, "") for year in claim.years
     ]
     passage = candidate.hit.statement
-    if (stated := candidate.details.figure) and stated not in list(passage.shares()):
+    if (stated := candidate.details.figure) and stated not in passage.shares():
         edits += [
             (hedge_start(claim.text, figure), figure.end, passage.text[stated.start : stated.end])
             for figure in claim.figures

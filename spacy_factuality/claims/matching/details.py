@@ -59,14 +59,15 @@ class Details:
         is_self = any(term.is_self for term in others)
         is_whole = any(term.word in _WHOLE for term in claim.terms)
         parts = (f for f in passage.figures if f.unit == PERCENT and f.value < 100)
+        figure_year = passage.dated().get(self.figure) if self.figure else None
+        is_alone = self.other_party is not None and not is_self
         return {
             "claims a figure": bool(claim.figures),
             "figure": near(self.figure),
             "has every figure": bool(claim.figures) and not self._unmet,
             "lacks figure": self.lacks_figure,
             "lacks main figure": any(f.unit or f.value > _FEW for f in self._unmet),
-            "figure of other year": self.figure is not None
-            and passage.dated().get(self.figure, claim.year) != claim.year is not None,
+            "figure of other year": bool(claim.year and figure_year and figure_year != claim.year),
             "other figure": near(self.other_figure) * self.lacks_figure,
             "other figure is nearer": max(near(self.other_figure) - near(self.figure), 0),
             "other unit": any(f.digits == s.digits for f in self._unmet for s in passage.figures),
@@ -84,8 +85,8 @@ class Details:
             "opposite": near(self.opposite) > near(self.change) and not claim.is_denial,
             "lacks change": bool(claim.change) and not (self.change or self.opposite),
             "other party": self.other_party is not None,
-            "other party alone": self.other_party is not None and not is_self,
-            "other doer": self.other_party is not None and not is_self and claim.is_of_self,
+            "other party alone": is_alone,
+            "other doer": is_alone and claim.is_of_self,
             "speaks of self": is_self,
             "lacks subject": bool(claim.subject) and claim.subject not in self._pair.matches,
         }
