@@ -12,6 +12,7 @@ from spacy_factuality.claims.matching.pair import Features
 from spacy_factuality.claims.matching.rows import restated
 from spacy_factuality.claims.matching.terms import Statement, Term
 from spacy_factuality.claims.pretrained import Retrievers
+from spacy_factuality.claims.reading.lists import FINISHED
 from spacy_factuality.claims.records import Passage
 from spacy_factuality.claims.reporter import Reporter
 
@@ -82,7 +83,7 @@ class Index:
         statement = self._read[passage.text]
         length = sum(term.is_content for term in statement.terms)
         is_heading = (
-            _is_fragment(passage.text) and not statement.figures and length < _HEADING_WORDS
+            not FINISHED.search(passage.text) and not statement.figures and length < _HEADING_WORDS
         )
         return _HEADING_WEIGHT if is_heading else max(length / _USUAL_WORDS, 1) ** -0.2
 
@@ -159,7 +160,7 @@ class Index:
             "off topic": not claim.covered_by(meanings),
             "needs context": premise != text,
             "is row": bool(passage.cells),
-            "is fragment": _is_fragment(text),
+            "is fragment": not FINISHED.search(text),
             "length": math.log1p(len(statement.terms)) / 4,
             "report's length": math.log(len(self._passages)) / 7,
         }
@@ -172,10 +173,6 @@ def _beside(passages: Sequence[Passage], at: int, step: int) -> str:
         return ""
     own, other = passages[at], passages[at + step]
     return other.text if own.heading == other.heading and not (own.cells or other.cells) else ""
-
-
-def _is_fragment(text: str) -> bool:
-    return not text.rstrip("\"'”’)").endswith((".", "!", "?"))
 
 
 def _goes_on(statement: Statement, before: Statement, claim: Claim) -> bool:
